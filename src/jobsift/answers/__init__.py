@@ -1,0 +1,1 @@
+"""Counts, search and the report."""

@@ -1,0 +1,1 @@
+"""Many ads: processes, resuming, duplicates, data frames and Spark."""

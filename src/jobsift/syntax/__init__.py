@@ -1,0 +1,1 @@
+"""Skills by term confidence and syntactic expansion."""

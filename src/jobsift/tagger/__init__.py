@@ -1,0 +1,1 @@
+"""The default labeller: a small network on ONNX Runtime."""

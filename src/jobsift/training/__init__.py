@@ -1,0 +1,1 @@
+"""Learning: the only package that imports torch."""

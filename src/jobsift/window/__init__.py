@@ -1,0 +1,1 @@
+"""Sections by sliding windows."""
