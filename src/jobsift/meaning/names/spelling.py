@@ -1,0 +1,101 @@
+"""Words without their case, typography and inflection."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from jobsift.meaning.names.words import table
+
+WORD_CACHE = 1 << 17
+
+_SPELLING = table("spelling")
+_INFLECTION = table("inflection")
+_ADJECTIVE = tuple(_INFLECTION["adjective"])
+_SAME_LETTERS = [pair.split(">") for pair in _SPELLING["same_letters"]]
+_SAME_WORDS = dict.fromkeys(_SPELLING["ignored"], "") | dict(pair.split(">") for pair in _SPELLING["same_words"])
+_HEADS = {noun: ending for ending, nouns in table("nouns").items() for noun in nouns}
+_HEAD = re.compile(f"({'|'.join(_HEADS)})(?:e[ns]?|[ns]|ern?)?$")
+_NO_PLURAL = tuple(_INFLECTION["no_plural"])
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff®™©“”„«»]")
+_DASH = re.compile("[‐-―−]")
+_APOSTROPHE = re.compile("[‘’´]")
+# Each branch starts with its own character, which lets the search skip all others.
+_NOISE = re.compile(
+    r"""s(?<=[A-Z]{2}s)\b            # the plural of APIs
+      | \((?:[mwfd](?:/[mwfdx]){1,2}|-?in|-?innen|-?[ers])\) | \( | \) | "
+      | \*(?:in|innen|[rn])\b | :(?:in|innen|[rn])\b | _(?:in|innen|r)\b
+      | /-?(?:in|innen|frau|mann|r|n)\b
+      | I(?<=[a-z]{2}erI)n(?:nen)?\b  # ElektronikerIn""",
+    re.VERBOSE,
+)
+
+
+def tidy(text: str) -> str:
+    """Lower case and plain typography, without gender marks, and with spaces for hyphens."""
+    if not text.isascii():
+        text = _APOSTROPHE.sub("'", _DASH.sub("-", _INVISIBLE.sub("", text)))
+        text = unicodedata.normalize("NFKC", text)
+    return _NOISE.sub("", text).lower().replace("-", " ")
+
+
+@lru_cache(WORD_CACHE)
+def stem(word: str) -> str:
+    """A key that the forms of a tidy word share. It cuts inflection only: accounting is not account."""
+    if not word.isalpha():
+        word = word.replace("'", "").replace(".", "").replace("/", "").replace(",", "")
+    if word in _SAME_WORDS:
+        return _SAME_WORDS[word]
+    # Short words are mostly acronyms, where each letter counts: SSRS is not SSR.
+    if len(word) > 5 and (word.endswith(("en", "es")) or _is_inflected_adjective(word)):
+        word = word[:-2]
+    elif len(word) > 4 and (word[-1] == "e" or (word[-1] == "s" and word[-2] != "s")):
+        word = word[:-1]
+    if len(word) > 4 or not word.isascii():
+        for letters, same in _SAME_LETTERS:
+            word = word.replace(letters, same)
+    return word
+
+
+def base_form(words: list[str], language: str | None) -> str:
+    """A readable phrase in the singular and the nominative, as far as rules can tell."""
+    *rest, last = words
+    if language == "de":
+        last, ending = _german_singular(last)
+        rest = [_decline(word, ending) for word in rest]
+    elif language == "en":
+        last = _english_singular(last)
+    return " ".join([*rest, last])
+
+
+def _is_inflected_adjective(word: str) -> bool:
+    return word.endswith(("er", "em", "en", "es")) and word.endswith(_ADJECTIVE, 0, -2)
+
+
+def _decline(word: str, ending: str) -> str:
+    if _is_inflected_adjective(word):
+        return word[:-2] + ending
+    return word[:-1] + ending if word[-1] == "e" and word.endswith(_ADJECTIVE, 0, -1) else word
+
+
+@lru_cache(WORD_CACHE)
+def _german_singular(word: str) -> tuple[str, str]:
+    """The word, and the ending that it gives its adjectives."""
+    if head := _HEAD.search(word):
+        return word[: head.end(1)], _HEADS[head[1]]
+    if word.endswith("innen") and word.endswith("er", 0, -5):
+        return word[:-5], "e"
+    return _english_singular(_decline(word, "")), "e"
+
+
+def _english_singular(word: str) -> str:
+    if word[-1] != "s" or len(word) < 5 or word.endswith(_NO_PLURAL) or not word.isalpha():
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+
+
+def is_head(word: str) -> bool:
+    """Whether the word is a noun that often ends German compounds."""
+    return len(word) > 4 and _HEAD.fullmatch(word) is not None
