@@ -1,0 +1,36 @@
+"""Numbers for pay and experience, levels for languages and qualifications, and what an ad denies."""
+
+from jobsift.ad import Ad
+from jobsift.meaning.values.denials import drop_denied
+from jobsift.meaning.values.experience import parse_experience
+from jobsift.meaning.values.levels import education_level, set_language_levels
+from jobsift.meaning.values.salary import parse_salary
+from jobsift.meaning.values.summary import EDUCATION_LEVELS, Summary, summarize
+
+__all__ = ["EDUCATION_LEVELS", "Summary", "read_values", "summarize"]
+
+_PARSERS = {"salary": parse_salary, "experience": parse_experience}
+_REACH = 60  # characters of context on each side
+_LONGEST = 300  # a longer span is a labelling fault, not a figure
+
+
+def read_values(ad: Ad) -> None:
+    """Drop the spans that the ad denies, and set each fact's `value` and each skill's `level`, in place."""
+    text = ad.text or ""
+    drop_denied(ad)
+    for fact in ad.facts or ():
+        if fact.kind in _PARSERS and len(fact.text) <= _LONGEST:
+            before = text[max(fact.start - _REACH, 0) : fact.start].rstrip(" *:\r\n")
+            # A label may stand on the line above its figure, but only with a colon.
+            if "\n" in (gap := text[max(fact.start - _REACH, 0) + len(before) : fact.start]) and ":" not in gap:
+                before = ""
+            after = text[fact.end : fact.end + _REACH].partition("\n")[0]
+            fact.value = _PARSERS[fact.kind](fact.text, before.rpartition("\n")[2], after)
+    languages = []
+    for skill in ad.skills or ():
+        if skill.kind == "qualification":
+            skill.level = education_level(skill.text[:_LONGEST])
+        elif skill.kind == "language":
+            languages.append(skill)
+    if languages:
+        set_language_levels(text, languages)

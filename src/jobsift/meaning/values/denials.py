@@ -1,0 +1,134 @@
+"""Spans that the ad denies: "keine Kaltakquise", "a degree is not required".
+
+Most negations near a span deny nothing ("not only", "not limited to", "no stranger to"), so only listed wordings count,
+and only listed words may stand between them and the span.
+"""
+
+import re
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
+from jobsift.ad import Ad, Fact, Skill
+from jobsift.meaning.values.wording import any_of, plain
+
+Span = Skill | Fact
+
+
+def _words(*keys: str) -> str:
+    return any_of("denial", *keys)
+
+
+_BEFORE = re.compile(rf"(?:\b|(?=n't))({_words('before')})(?: {_words('filler')})*$")
+_AFTER = re.compile(
+    rf"(?:[ (:-]|{_words('carrier')}(?:\b|(?=n't)))*+({_words('after')})\b| ?[:?] ?{_words('answer')}[.!]?$"
+)
+_LACK = re.compile(rf"{_words('lack')} ({_words('perk')}\b)?")
+_SOFTENER, _WELCOME, _NEGATION = (re.compile(rf"\b{_words(key)}\b") for key in ("softener", "welcome", "negation"))
+_EITHER = re.compile(rf"[-,]* ?(?:/|{_words('either')})(?: {_words('filler')})*")
+_BOTH = re.compile(rf"-? ?{_words('both')}")
+_SENTENCE_END = re.compile(r"[\n\r;•]|[.!?](?!\S)")
+_CLAUSE_END = re.compile(r"[,(]| - ")
+
+# Searching a copy with one byte a character for a few cues is many times faster than a regular expression.
+_LETTERS = bytes(ord(chr(code).lower()) if chr(code).isalpha() else 32 for code in range(256))
+_CUES = (b" no ", b"not ", b"n t ", b" none ", b"unable ", b"ineligible ", b" neither ", b" without ")
+_GERMAN_CUES = (b" kein", b" nicht ", b" nein ", b" ohne ", b" weder ")
+_REACH = 60  # characters
+_START = attrgetter("start")
+
+
+def drop_denied(ad: Ad) -> None:
+    """Remove the denied spans. A skill that is "not required, but a plus" stays, as optional."""
+    text = ad.text or ""
+    cues = list(_cues(text))
+    if not cues:
+        return
+    spans = sorted(ad.spans, key=_START)
+    denied: set[int] = set()
+    for cue in cues:
+        following = bisect_left(spans, cue, key=_START)
+        if following < len(spans) and spans[following].start - cue < _REACH:
+            denied.update(_denied_from_before(text, spans, following, cue))
+        if following and 0 <= cue - spans[following - 1].end + 1 < _REACH:
+            denied.update(_denied_from_after(text, spans, following - 1))
+    if denied:
+        gone = {id(spans[index]) for index in denied if spans[index].kind != "title"}
+        ad.skills = ad.skills and [skill for skill in ad.skills if id(skill) not in gone]
+        ad.facts = ad.facts and [fact for fact in ad.facts if id(fact) not in gone]
+
+
+def _cues(text: str) -> Iterator[int]:
+    """Where a negation may be."""
+    letters = f" {text} ".encode("latin-1", "replace").translate(_LETTERS)
+    for cue in (*_CUES, *_GERMAN_CUES):
+        found = letters.find(cue)
+        while found >= 0:
+            yield found
+            found = letters.find(cue, found + 1)
+
+
+def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> range:
+    span = spans[first]
+    if span.start == cue:
+        lack = _LACK.match(plain(span.text))
+        lacking = lack and (
+            lack[1] if span.kind == "benefit" else span.kind in ("qualification", "experience", "language")
+        )
+        return range(first, first + bool(lacking))
+    if _SENTENCE_END.search(text, cue, span.start) or text[span.start - 1] == "-":
+        return range(0)
+    before = plain(text[max(cue - 24, 0) : span.start])
+    match = _BEFORE.search(before)
+    if not match or _NEGATION.search(before[max(match.start() - 7, 0) : match.start()]):
+        return range(0)
+    listed = _list(text, spans, first, 1)
+    rest = _rest_of_sentence(text, spans[listed[-1]].end)
+    if _NEGATION.search(_CLAUSE_END.split(rest)[0]):
+        return range(0)
+    return _unless_welcome(text, spans, listed, match[0])
+
+
+def _denied_from_after(text: str, spans: list[Span], last: int) -> range:
+    end = spans[last].end
+    match = _AFTER.match(_rest_of_sentence(text, end))
+    return _unless_welcome(text, spans, _list(text, spans, last, -1), match[0]) if match else range(0)
+
+
+def _list(text: str, spans: list[Span], index: int, step: int) -> range:
+    """The span with the others of its list, going forwards or backwards. Commas count only in a list with an "or"."""
+    reached = far = index
+    closed = False
+    while 0 <= far + step < len(spans):
+        left, right = sorted((far, far + step))
+        gap = text[spans[left].end : spans[right].start]
+        if len(gap) > _REACH or "\n" in gap:
+            break
+        gap = plain(gap)
+        far += step
+        # "No cold calls and flexible hours" denies one thing, but "Finanz- und Lohnbuchhaltung" is one phrase.
+        if _EITHER.fullmatch(gap) or (_BOTH.fullmatch(gap) and (step < 0 or gap[0] == "-")):
+            reached, closed = far, True
+        elif gap != "," or (closed and step > 0):
+            break
+        elif closed:
+            reached = far
+    return range(min(index, reached), max(index, reached) + 1)
+
+
+def _unless_welcome(text: str, spans: list[Span], listed: range, denial: str) -> range:
+    last = listed[-1]
+    # What is said after the next span is about that one.
+    limit = spans[last + 1].start if last + 1 < len(spans) else len(text)
+    rest = _rest_of_sentence(text, spans[last].end, limit)
+    if spans[last].kind == "benefit" or not (_WELCOME.search(rest) or _SOFTENER.search(denial)):
+        return listed
+    for index in listed:
+        spans[index].optional = True
+    return range(0)
+
+
+def _rest_of_sentence(text: str, start: int, limit: int = sys.maxsize) -> str:
+    rest = text[start : min(limit, start + 2 * _REACH)]
+    return plain(_SENTENCE_END.split(rest, maxsplit=1)[0])
