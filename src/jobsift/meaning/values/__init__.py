@@ -20,12 +20,8 @@ def read_values(ad: Ad) -> None:
     drop_denied(ad)
     for fact in ad.facts or ():
         if fact.kind in _PARSERS and len(fact.text) <= _LONGEST:
-            before = text[max(fact.start - _REACH, 0) : fact.start].rstrip(" *:\r\n")
-            # A label may stand on the line above its figure, but only with a colon.
-            if "\n" in (gap := text[max(fact.start - _REACH, 0) + len(before) : fact.start]) and ":" not in gap:
-                before = ""
             after = text[fact.end : fact.end + _REACH].partition("\n")[0]
-            fact.value = _PARSERS[fact.kind](fact.text, before.rpartition("\n")[2], after)
+            fact.value = _PARSERS[fact.kind](fact.text, _lead_in(text, fact.start), after)
     languages = []
     for skill in ad.skills or ():
         if skill.kind == "qualification":
@@ -34,3 +30,11 @@ def read_values(ad: Ad) -> None:
             languages.append(skill)
     if languages:
         set_language_levels(text, languages)
+
+
+def _lead_in(text: str, start: int) -> str:
+    """The line up to `start`, or the label on the line above: "Annual salary:"."""
+    above, _, line = text[max(start - _REACH, 0) : start].rpartition("\n")
+    if line.strip(" *") or not above.rstrip(" *\r\n").endswith(":"):
+        return line
+    return above.rstrip().rpartition("\n")[2]

@@ -7,11 +7,12 @@ and only listed words may stand between them and the span.
 import re
 import sys
 from bisect import bisect_left
-from collections.abc import Iterator
 from operator import attrgetter
 
+import numpy as np
+
 from jobsift.ad import Ad, Fact, Skill
-from jobsift.meaning.values.wording import any_of, plain
+from jobsift.meaning.values.wording import WORDING, any_of, plain
 
 Span = Skill | Fact
 
@@ -25,16 +26,17 @@ _AFTER = re.compile(
     rf"(?:[ (:-]|{_words('carrier')}(?:\b|(?=n't)))*+({_words('after')})\b| ?[:?] ?{_words('answer')}[.!]?$"
 )
 _LACK = re.compile(rf"{_words('lack')} ({_words('perk')}\b)?")
-_SOFTENER, _WELCOME, _NEGATION = (re.compile(rf"\b{_words(key)}\b") for key in ("softener", "welcome", "negation"))
+_SOFTENER, _NEGATION = (re.compile(rf"\b{_words(key)}\b") for key in ("softener", "negation"))
+_WELCOME = re.compile(rf"\b{_words('contrast')}\b.*\b{_words('welcome')}\b")
+_FALSE_ALARM = re.compile(rf"\b{_words('false_alarm')}\b")
 _EITHER = re.compile(rf"[-,]* ?(?:/|{_words('either')})(?: {_words('filler')})*")
 _BOTH = re.compile(rf"-? ?{_words('both')}")
 _SENTENCE_END = re.compile(r"[\n\r;•]|[.!?](?!\S)")
 _CLAUSE_END = re.compile(r"[,(]| - ")
 
-# Searching a copy with one byte a character for a few cues is many times faster than a regular expression.
+# Four letters of each negation. Comparing them as numbers is many times faster than any search in the text.
+_CUES = np.frombuffer("".join(WORDING["denial"]["cue"]).encode("latin-1"), "<u4")[:, None]
 _LETTERS = bytes(ord(chr(code).lower()) if chr(code).isalpha() else 32 for code in range(256))
-_CUES = (b" no ", b"not ", b"n t ", b" none ", b"unable ", b"ineligible ", b" neither ", b" without ")
-_GERMAN_CUES = (b" kein", b" nicht ", b" nein ", b" ohne ", b" weder ")
 _REACH = 60  # characters
 _START = attrgetter("start")
 
@@ -42,7 +44,7 @@ _START = attrgetter("start")
 def drop_denied(ad: Ad) -> None:
     """Remove the denied spans. A skill that is "not required, but a plus" stays, as optional."""
     text = ad.text or ""
-    cues = list(_cues(text))
+    cues = _cues(text)
     if not cues:
         return
     spans = sorted(ad.spans, key=_START)
@@ -59,14 +61,12 @@ def drop_denied(ad: Ad) -> None:
         ad.facts = ad.facts and [fact for fact in ad.facts if id(fact) not in gone]
 
 
-def _cues(text: str) -> Iterator[int]:
+def _cues(text: str) -> list[int]:
     """Where a negation may be."""
-    letters = f" {text} ".encode("latin-1", "replace").translate(_LETTERS)
-    for cue in (*_CUES, *_GERMAN_CUES):
-        found = letters.find(cue)
-        while found >= 0:
-            yield found
-            found = letters.find(cue, found + 1)
+    letters = f" {text}   ".encode("latin-1", "replace").translate(_LETTERS)
+    fours = np.ndarray(len(letters) - 3, "<u4", letters, strides=(1,)).copy()
+    places: list[int] = (fours == _CUES).any(axis=0).nonzero()[0].tolist()
+    return places
 
 
 def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> range:
@@ -77,11 +77,11 @@ def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> r
             lack[1] if span.kind == "benefit" else span.kind in ("qualification", "experience", "language")
         )
         return range(first, first + bool(lacking))
-    if _SENTENCE_END.search(text, cue, span.start) or text[span.start - 1] == "-":
+    if text[span.start - 1] == "-" or _SENTENCE_END.search(text, cue, span.start):
         return range(0)
-    before = plain(text[max(cue - 24, 0) : span.start])
+    before = plain(_SENTENCE_END.split(text[max(cue - _REACH, 0) : span.start])[-1])
     match = _BEFORE.search(before)
-    if not match or _NEGATION.search(before[max(match.start() - 7, 0) : match.start()]):
+    if not match or _FALSE_ALARM.search(before):
         return range(0)
     listed = _list(text, spans, first, 1)
     rest = _rest_of_sentence(text, spans[listed[-1]].end)

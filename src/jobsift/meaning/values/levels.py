@@ -19,6 +19,7 @@ _LEVELS = _CEFR | {
 }
 _JOINERS, _MODES, _VERY = (frozenset(WORDING["language"][key]) for key in ("joiner", "mode", "very"))
 _FILLERS = frozenset([*WORDING["language"]["filler"], *_VERY, *"-‑–*\\"])
+_SPANNING = frozenset([*WORDING["language"]["to"], *"/-–"])
 _OPENERS = frozenset("(:[")
 _LIST = _JOINERS | frozenset("-‑–,/&*.")
 _TOKEN = re.compile(r"\w+|[^\w\s.]|\n|(?<!\bmin)(?<!\bmind)\.")
@@ -60,15 +61,9 @@ def _level_before(words: list[str]) -> str | None:
     for index in range(len(words) - 1, -1, -1):
         if words[index] in _LEVELS:
             # Of "gute bis sehr gute", "B2/C1" and "business fluent", the first word counts.
-            start = index - (index > 0 and words[index - 1] in _VERY)
-            for first in start - 1, start - 2:
-                if (
-                    first >= 0
-                    and words[first] in _LEVELS
-                    and words[first + 1] in (words[start], "bis", "to", "or", "/", "-")
-                ):
-                    return _level(words, first)
-            return _level(words, index)
+            first = index - 1 - (index > 0 and words[index - 1] in _VERY)
+            first -= first >= 0 and words[first] in _SPANNING
+            return _level(words, first if first >= 0 and words[first] in _LEVELS else index)
         if not _is_filler(words, index):
             break
     return None

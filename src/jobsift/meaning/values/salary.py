@@ -18,12 +18,15 @@ _SIGNS, _PERIODS = Choice("currency"), Choice("period")
 _MONEY = "¤"  # stands for any currency while the amounts are read
 
 _AMOUNT = re.compile(
-    rf"(?P<lead>{_MONEY}[ {_MONEY}]*)?(?<![\d])"
+    rf"(?P<lead>{_MONEY}[ {_MONEY}]*)?(?<!\d)(?<!\d[.,])"
     r"(?P<whole>\d{1,3}(?:,\d\d)+,\d{3}(?!\d)|[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}(?:(?P=mark)\d{3})*(?!\d)|\d+)"
     r"(?: ?[.,](?P<cents>\d\d?)(?!\d)|[.,]-+|,(?= )|--)?"
     rf"(?: ?(?:(?P<thousand>{any_of('amount', 'thousand')}(?:eur|chf|€)?)|(?P<million>{any_of('amount', 'million')})){WORD_END})?"
     rf"(?P<plus>\+(?! ?[\w{_MONEY}]*\d))?(?P<trail>[ -]?{_MONEY}(?!\d))?"
 )
+_INSIDE_NUMBER = re.compile(r"[\d.,]")
+_CUT_OFF = re.compile(r"(?:[$£€] ?)?(?:\d[\d.,']*)?$")
+_GLUED = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _GLUED_THOUSAND = re.compile(r"(?<=\d) ?[tk](?=€|eur|chf|usd|gbp)")
 _NOT_MONEY = re.compile(rf" ?(?:%|{any_of('amount', 'not_money')}{WORD_END})")
 _RANGE = re.compile(rf"[-~]|^ ?/? ?$|{whole(any_of('amount', 'range', 'ceiling'))}")
@@ -31,7 +34,9 @@ _GRADE = re.compile(rf"{whole(any_of('pay', 'grade'))}[ :]*[a-z]? ?\d\d?[a-z]?(?
 _FILLER = rf"(?:[ :,(]|{whole(any_of('pay', 'filler'))})*+"
 _FILLERS = re.compile(_FILLER)
 # "Per week" in front of an amount belongs to what came before, and "annual" behind it to what comes next.
-_LEADING_PERIOD = re.compile(rf"(?<![\w/])(?!{any_of('pay', 'per')}\b)(?=\w)({any_of('period')})\b\)?{_FILLER}$")
+_LEADING_PERIOD = re.compile(
+    rf"(?:{any_of('pay', 'noun')} ?\(?|(?<![\w/])(?!{any_of('pay', 'per')}\b)(?=\w))({any_of('period')})\b\)?{_FILLER}$"
+)
 _OWN_PHRASE = re.compile(any_of("pay", "own_phrase"))
 
 
@@ -44,7 +49,11 @@ class _Amount(NamedTuple):
 
 def parse_salary(text: str, before: str = "", after: str = "") -> Value | None:
     """Read a salary span. The text around it may state a bound, the period or the currency."""
-    span, before, after = plain(text), plain(before), plain(after)
+    # A span may have been cut inside its number, and a scraper may have glued the next word to it.
+    cut = _CUT_OFF.search(before[-16:]) if _INSIDE_NUMBER.match(text) else None
+    if cut:
+        text, before = cut[0] + text, before.removesuffix(cut[0])
+    span, before, after = plain(_GLUED.sub(" ", text)), plain(before), plain(_GLUED.sub(" ", after))
     grade = _GRADE.search(span)
     rest = span.replace(grade[0], " ") if grade else span
     marked = _CURRENCY.sub(_MONEY, _GLUED_THOUSAND.sub("k ", rest))
@@ -84,7 +93,7 @@ def _pick(marked: str, has_period: bool) -> list[_Amount]:
 def _amount(match: re.Match[str]) -> _Amount | None:
     is_money = bool(match["lead"] or match["trail"])
     digits = re.sub(r"\D", "", match["whole"])
-    if len(digits) > 12 or (not is_money and _NOT_MONEY.match(match.string, match.end())):
+    if len(digits) > 12 or (not is_money and (match["million"] or _NOT_MONEY.match(match.string, match.end()))):
         return None
     scale = 1000 if match["thousand"] else 1_000_000 if match["million"] else 1
     return _Amount(float(f"{digits}.{match['cents'] or 0}"), scale, is_money, match)
