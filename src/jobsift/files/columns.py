@@ -1,0 +1,260 @@
+"""Which columns hold the ad and its id, and how a record becomes an ad."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from jobsift.ad import Ad
+from jobsift.errors import InputError
+from jobsift.files import names
+from jobsift.files.entries import DECODER, Record
+from jobsift.files.markup import clean_text
+
+# The keys that lead to a value in a nested record. Keys may have dots of their own.
+Field = tuple[str, ...]
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_URL = re.compile(r"(?:https?://|data:)\S+")
+_GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]|â€")
+_RESULT_FIELDS = ("sections", "skills", "facts")
+
+
+class ColumnError(InputError):
+    """No column holds ad text, or a named one is missing."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The choice for one table."""
+
+    text_fields: tuple[Field, ...]
+    id_field: Field | None = None
+    note: str = ""
+    # Where we chose, the keys whose values we saw. Others may yet turn out to hold a part of the ad.
+    judged: frozenset[str] | None = None
+
+    @property
+    def text(self) -> tuple[str, ...]:
+        return tuple(map(".".join, self.text_fields))
+
+    @property
+    def id(self) -> str | None:
+        return ".".join(self.id_field) if self.id_field else None
+
+    def to_ad(self, record: Record) -> Ad:
+        """The ad in a record: its text joined and cleaned, and every other value in `meta`."""
+        ad = Ad(id=_as_id(_get(record, self.id_field)) if self.id_field else None, meta=dict(record))
+        if self.id_field == ("id",):
+            ad.meta.pop("id", None)
+        if is_result(record):
+            ad.meta = {key: value for key, value in record.items() if key not in Ad.__struct_fields__} | _meta(record)
+            if self.text_fields == (("text",),):
+                ad.text = record["text"] if isinstance(record.get("text"), str) else None
+                ad.error = None if ad.text else str(record.get("error") or "the record has no text")
+                return ad
+        try:
+            parts = {field: _text(_get(record, field), field == ("text",)) for field in self._fields(record)}
+        except InputError as error:
+            ad.error = str(error)
+            return ad
+        if self.judged is not None and len(parts) > 1:
+            parts = _without_repeats(parts)
+        for field in parts:
+            _remove(ad.meta, field)
+        ad.text = "\n\n".join(part for part in parts.values() if part and not part.isspace())
+        if not ad.text:
+            ad.error = f"the ad has no text in {', '.join(self.text)}"
+        return ad
+
+    def _fields(self, record: Record) -> Sequence[Field]:
+        if self.judged is None or record.keys() <= self.judged:
+            return self.text_fields
+        late = [(key,) for key, value in record.items() if key not in self.judged and value and names.names_text(key)]
+        return [*self.text_fields, *late]
+
+
+def is_result(record: Record) -> bool:
+    """Whether this is in jobsift's own record format, in which offsets point into the text as it stands."""
+    if "text" not in record:
+        return False
+    spans = [record[key] for key in _RESULT_FIELDS if key in record]
+    if any(isinstance(found, list) and found and isinstance(found[0], dict) and "start" in found[0] for found in spans):
+        return True
+    return ("sections" in record or "facts" in record) and not any(spans)
+
+
+def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, id: str | None = None) -> Columns:
+    """Look at some records, and take the named columns, or else all that hold a part of the ad."""
+    values: dict[Field, list[Any]] = {}
+    for record in sample:
+        if is_result(record) and not (text or id):
+            record = {"id": record.get("id"), "text": record["text"]}
+        for field, value in _leaves(record):
+            values.setdefault(field, []).append(value)
+    id_field = _find(id, values, "--id") if id else _choose_id(values)
+    left: list[Field] = []
+    if text:
+        taken = [_find(name, values, "--text") for name in ([text] if isinstance(text, str) else text)]
+    else:
+        taken, left = _choose_text(values, len(sample))
+    note = f"text from {_listed(taken)}" + (f", id from {_listed([id_field])}" if id_field else "")
+    if left:
+        note += f"; left in meta: {_listed(left)} (to add: --text {_quoted([*taken, *left])})"
+    if any(isinstance(value, str) and _GARBLED.search(value) for field in taken for value in values[field]):
+        note += '; some text is garbled in the file ("Ã¤" for "ä"), and is kept as it is'
+    judged = {field[0] for field, found in values.items() if any(found)} | {field[0] for field in taken}
+    return Columns(tuple(taken), id_field, note, None if text else frozenset(judged))
+
+
+def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field], list[Field]]:
+    """The columns to take, and those with prose that is too little to be part of the ad."""
+    words: dict[Field, int] = {}
+    for field, found in values.items():
+        counts = [count for count in map(_count_words, found) if count]
+        name = _own_name(field)
+        if name in names.TEXT and len(field) == 1:
+            least = 0
+        elif names.NO_PART.search(name) or name in names.TITLE:
+            least = 40
+        else:
+            least = 3 if names.names_text(name) or names.MAYBE_PART.search(name) else 15
+        if counts and (sum(counts) >= least * len(counts) or len(values) == 1):
+            words[field] = sum(counts)
+    if not words:
+        # All rows may be empty. Each then gets its own error, and keeps its other values.
+        if named := [field for field in values if len(field) == 1 and _own_name(field) in names.TEXT]:
+            return named, []
+        raise ColumnError(
+            f"found {rows:,} {'record' if rows == 1 else 'records'} but no ad text, only short values in "
+            f"{_listed(list(values))}; if the ad is in one of these, name it with --text"
+        )
+    taken = [field for field, count in words.items() if count >= _least_share(field) * sum(words.values())]
+    taken = taken or list(words)
+    return taken, [field for field in words if field not in taken]
+
+
+def _least_share(field: Field) -> float:
+    name = _own_name(field)
+    if names.PART.search(name) or (name in names.TEXT and len(field) == 1):
+        return 0
+    return 0.05 if names.MAYBE_PART.search(name) else 0.1
+
+
+def _own_name(field: Field) -> str:
+    """The name that tells what a field holds: "qualifications" for qualifications.text."""
+    last = names.plain(field[-1])
+    return names.plain(field[-2]) if len(field) > 1 and last in ("text", "html", "value", "rendered") else last
+
+
+def _choose_id(values: dict[Field, list[Any]]) -> Field | None:
+    by_name = {names.plain("".join(field)): field for field in reversed(values)}
+    for field in (by_name[name] for name in names.ID if name in by_name):
+        ids = [found for found in map(_as_id, values[field]) if found]
+        if ids and (field == ("id",) or len(set(ids)) * 3 >= len(ids)):  # reposts share an id, a company's would more
+            return field
+    return None
+
+
+def _find(name: str, values: dict[Field, list[Any]], option: str) -> Field:
+    """The column that a user means: by its exact name, or else in any letter case or by its last keys."""
+    wanted = names.plain(name.rpartition("[].")[2])
+    for matches in (
+        [field for field in values if ".".join(field) == name],
+        [field for field in values if names.plain("".join(field)) == wanted],
+        [field for field in values if any(names.plain("".join(field[n:])) == wanted for n in range(1, len(field)))],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    raise ColumnError(f"{option} must name a column, got {name!r}; the columns are {_listed(list(values))}")
+
+
+def _leaves(record: Record, above: Field = ()) -> Iterator[tuple[Field, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and value:
+            yield from _leaves(value, (*above, key))
+        else:
+            yield (*above, key), value
+
+
+def _get(record: Any, field: Field) -> Any:
+    for depth, key in enumerate(field):
+        if not isinstance(record, dict):
+            # In XML an element is a list when it repeats, and a text when it has no attributes.
+            if isinstance(record, list):
+                return [_get(item, field[depth:]) for item in record]
+            return record if field[depth:] == ("text",) else None
+        record = record.get(key)
+    return record
+
+
+def _remove(meta: Record, field: Field) -> None:
+    key = field[0]
+    if len(field) == 1:
+        meta.pop(key, None)
+    elif isinstance(meta.get(key), dict):
+        meta[key] = dict(meta[key])
+        _remove(meta[key], field[1:])
+
+
+def _text(value: Any, mostly_plain: bool = False) -> str:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace") if b"\0" not in value else None
+    if isinstance(value, str):
+        if value.startswith(("['", '["')) and value.endswith("]") and len(value) < 100_000 and not mostly_plain:
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):  # a list, as Pandas saves one
+                return _text(ast.literal_eval(value))
+        return clean_text(value, mostly_plain=mostly_plain)
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):  # a section: its heading and its prose
+        texts = {names.plain(key): _text(item) for key, item in value.items()}
+        if any(len(text.split()) >= 5 or key in names.TEXT or key == "value" for key, text in texts.items()):
+            kept = (text for key, text in texts.items() if key in names.TITLE | names.TEXT or " " in text)
+            return "\n".join(kept)
+    return ""
+
+
+def _count_words(value: Any) -> int:
+    if not value or (isinstance(value, str) and value.startswith(('{"', "{'", "[{"))):  # data, saved as text
+        return 0
+    try:
+        return len(_WORD.findall(_URL.sub("", _text(value))))
+    except InputError:
+        return 0
+
+
+def _without_repeats(parts: dict[Field, str]) -> dict[Field, str]:
+    """Many APIs give the ad as HTML and as text, or whole and in parts. Of two alike, the first stays."""
+    pairs = {field: set(pairwise(_WORD.findall(_URL.sub("", text).lower()))) for field, text in parts.items()}
+    kept = dict(parts)
+    for field in reversed(parts):
+        own = pairs[field]
+        if own and any(other != field and len(own & pairs[other]) >= 0.95 * len(own) for other in kept):
+            del kept[field]
+    return kept
+
+
+def _as_id(value: Any) -> str | None:
+    if value is None or value != value or isinstance(value, dict | list):
+        return None
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value) or None
+
+
+def _meta(record: Record) -> Record:
+    meta = record.get("meta")
+    if isinstance(meta, str):  # as in Parquet
+        with suppress(ValueError):
+            meta = DECODER.decode(meta)
+    return meta if isinstance(meta, dict) else {} if meta is None else {"meta": meta}
+
+
+def _listed(fields: Sequence[Field]) -> str:
+    return ", ".join(".".join(field)[:60] for field in fields[:40]) + (", ..." if len(fields) > 40 else "")
+
+
+def _quoted(fields: Sequence[Field]) -> str:
+    joined = ",".join(map(".".join, fields))
+    return joined if re.fullmatch(r"[\w.,-]+", joined) else f'"{joined}"'

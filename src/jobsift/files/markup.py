@@ -1,0 +1,152 @@
+"""HTML and Markdown to plain text that keeps headings, line breaks and list items."""
+
+import html
+import re
+
+from jobsift.errors import InputError
+from jobsift.files.limits import MAX_HTML_DEPTH
+
+_PARAGRAPHS = "p|h1|h2|h3|h4|h5|h6|ul|ol|dl|table|blockquote|pre|section|article|hr"
+_LINES = "div|li|tr|dt|dd|header|footer|main|nav|aside|address|figure|figcaption|caption|details|summary|center|form"
+_HIDDEN = "script|style|head|title|noscript|template|svg|iframe|select|object|xml"
+_INLINE = (
+    "a|b|i|u|s|em|strong|span|font|br|td|th|tbody|thead|tfoot|col|colgroup|img|sub|sup|small|big|code|abbr|mark|ins|"
+    "del|strike|html|body|meta|link|base|label|input|button|option|textarea|fieldset|legend|picture|source|video|"
+    "audio|time|cite|q|tt|kbd|var|wbr|nobr|bdi|bdo|area|map|embed"
+)
+TAGS = frozenset(f"{_PARAGRAPHS}|{_LINES}|{_HIDDEN}|{_INLINE}".split("|"))
+_TAG = f"(?:{'|'.join(sorted(TAGS))})"
+
+# A lone "<div>" may be a skill that the ad asks for. It takes a closing tag, a break or a list to make HTML.
+_IS_HTML = re.compile(rf"<(?:/{_TAG}\s*>|br\s*/?>|(?:ul|ol)>\s*<li|(?:p|li)>(?=\w|<))", re.IGNORECASE)
+_IS_ESCAPED_HTML = re.compile(rf"&(?:amp;)*lt;(?:/{_TAG}|br ?/?)(?:&(?:amp;)*gt;|>)", re.IGNORECASE)
+_HAS_BREAKS = re.compile(r"<(?:p|br|div|li|tr)\b", re.IGNORECASE)
+_OPENING = re.compile(r"<([A-Za-z][^\s<>/]*+)(?! ?/>)")
+_CLOSING = re.compile(r"</([^\s<>]+)")
+_NESTING = re.compile(r"<(/?)(?!(?:p|br|li|dd|dt|tr|td|th|img|hr|meta|link|input|option)\b)[a-z][^<>]*(?<!/)>", re.I)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8}\d{0,2});")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+# Stand-ins that survive the collapsing of white space.
+_BREAK, _LINE, _PARAGRAPH, _ITEM, _ITEM_END = "\x01", "\x02", "\x03", "\x04", "\x05"
+_STAND_INS = re.compile("[\x01-\x05]")
+_GAP = re.compile("[\x01-\x05][\x01-\x05 ]*")
+_AROUND = dict.fromkeys(_PARAGRAPHS.split("|"), _PARAGRAPH) | dict.fromkeys(_LINES.split("|"), _LINE)
+_LAYOUT = ",".join([*_AROUND, "br", "td", "th"])
+_UNSEEN = _HIDDEN.replace("|", ",")
+
+_ESCAPE = re.compile(r"\\\\?(?=[-+.#*_&()|\[\]!<>~=`])")
+# Not the backslashes of "C:\_data" or "Vollzeit\Teilzeit".
+_HAS_ESCAPES = re.compile(r"\\(?<![A-Z]:\\)(?:[-+#&|*]|\.(?=[\s\d])|[(\[]\w)")
+_BOLD = re.compile(r"\*\*(?<!\*\*\*)(?<!\w\*\*)[^*\n]{2,300}\*\*|\*\*\*[^*\s][^*\n]{1,300}\*\*\*\s*\n\n")
+_HEADING = re.compile(r"\n#{2,6} \S|\n# [^\n]+\n\n")
+_LINK = re.compile(r"\]\((?:https?://|mailto:)")
+_GENDER_STAR = re.compile(r"\*(?<=[^\W_]\*)(?=[a-zäöü]|In)")
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+
+
+def clean_text(field: str, *, mostly_plain: bool = False) -> str:
+    """The text of a field that may hold HTML or Markdown. Plain text comes back exactly as given.
+
+    With `mostly_plain`, a few stars or a stray entity count as plain text too.
+    """
+    for _ in range(3):  # feeds escape their HTML, some of them twice
+        if not _IS_ESCAPED_HTML.search(field) or field.count("<") > field.count("lt;"):
+            break
+        field = html.unescape(field)
+    is_html = _IS_HTML.search(field)
+    if is_html and (field.lstrip().startswith("<") or not _BOLD.search(field)):
+        return html_to_text(field)
+    if is_html or _HAS_ESCAPES.search(field):
+        return markdown_to_text(field)
+    if mostly_plain:
+        return field
+    if _BOLD.search(field) or _HEADING.search("\n" + field) or _LINK.search(field):
+        return markdown_to_text(field)
+    return _ENTITY.sub(_character, field)
+
+
+def html_to_text(markup: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    check_nesting(markup)
+    markup = _STAND_INS.sub(" ", without_surrogates(markup))
+    if unknown := set(_OPENING.findall(markup)) - TAGS:
+        # The parser would swallow "List<String>" and "<jobs@example.org>". A real tag is closed somewhere.
+        unknown = {name for name in unknown if name.lower() not in TAGS} - set(_CLOSING.findall(markup))
+        markup = _OPENING.sub(lambda tag: f"&lt;{tag[1]}" if tag[1] in unknown else tag[0], markup)
+    # In HTML a line break is a space, but not in a text that only has the odd tag.
+    laid_out = markup.lstrip().startswith("<") and _HAS_BREAKS.search(markup)
+    if not laid_out and markup.count("\n") > 2 * len(_HAS_BREAKS.findall(markup)):
+        markup = markup.replace("\n", _BREAK)
+    body = LexborHTMLParser(markup).body
+    if body is None:
+        return ""
+    for node in reversed(body.css(_UNSEEN)):
+        node.decompose()
+    for node in body.css(_LAYOUT):
+        tag = node.tag or ""
+        if tag == "br":
+            node.insert_before(_BREAK)
+        elif tag == "li":
+            node.insert_before(_ITEM)
+            node.insert_after(_ITEM_END)
+        elif tag in _AROUND:
+            if tag == "pre":
+                node.inner_html = (node.inner_html or "").replace("\n", _BREAK)
+            node.insert_before(_AROUND[tag])
+            node.insert_after(_AROUND[tag])
+        else:
+            node.insert_after(" ")
+    return _lines(body.text())
+
+
+def markdown_to_text(markdown: str) -> str:
+    from cmarkgfm import markdown_to_html_with_extensions
+    from cmarkgfm.cmark import Options
+
+    markdown = without_surrogates(markdown).replace("\0", "\ufffd")
+    markdown = _ESCAPE.sub(r"\\", markdown)  # some exports escape twice
+    markdown = _GENDER_STAR.sub(r"\\*", markdown)  # two of "Mitarbeiter*in" would make italics
+    markdown = _INDENT.sub("", markdown)  # in an ad, an indented line is not code
+    options = Options.CMARK_OPT_HARDBREAKS | Options.CMARK_OPT_UNSAFE  # "unsafe" passes HTML on to our parser
+    text = html_to_text(markdown_to_html_with_extensions(markdown, options, ["table"]))
+    return re.sub(r"\*{2,}", "", text)  # converters write bold that Markdown does not accept: "**Tasks: **"
+
+
+def check_nesting(markup: str) -> None:
+    """Refuse HTML that would take the parser minutes: its time grows with the square of the depth."""
+    if markup.count("<") > MAX_HTML_DEPTH:
+        depth = 0
+        for closing in _NESTING.findall(markup):
+            depth = max(depth - 1, 0) if closing else depth + 1
+            if depth > MAX_HTML_DEPTH:
+                raise InputError(f"the HTML is nested more than {MAX_HTML_DEPTH:,} levels deep, which is the limit")
+
+
+def without_surrogates(text: str) -> str:
+    """Text that UTF-8 can hold, with every offset unchanged."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Only whole entities: left to itself, `unescape` also finds one in "R&notes;"."""
+    character = html.unescape(entity[0])
+    return character if len(character) == 1 else entity[0]
+
+
+def _lines(text: str) -> str:
+    """Turn the stand-ins into line breaks, with at most one empty line in a row."""
+    text = _GAP.sub(lambda gap: _line_breaks(gap[0]), " ".join(text.split()))
+    return text.replace(" \n", "\n").strip()
+
+
+def _line_breaks(gap: str) -> str:
+    # A list stays close under its heading, and a marker with its text. An empty item gets no marker.
+    if gap.rfind(_ITEM) > gap.rfind(_ITEM_END):
+        return "\n- "
+    return "\n\n" if _PARAGRAPH in gap or gap.count(_BREAK) > 1 else "\n"

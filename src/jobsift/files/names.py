@@ -1,0 +1,27 @@
+"""What a column's name says about it. The German and English words are in names.json."""
+
+import json
+import re
+from functools import lru_cache
+from pathlib import Path
+
+_WORDS: dict[str, list[str]] = json.loads(Path(__file__).with_name("names.json").read_text(encoding="utf-8"))
+TEXT = frozenset(_WORDS["text"])  # the ad, or most of it
+ID = tuple(_WORDS["id"])  # best first
+TITLE = frozenset(_WORDS["title"])
+ADS = frozenset(_WORDS["ads"])  # a list of ads, or one of its elements
+KNOWN = TEXT | TITLE | set(ID)
+# These three match anywhere in a name.
+PART, MAYBE_PART, NO_PART = (re.compile("|".join(_WORDS[role])) for role in ("part", "maybe_part", "no_part"))
+
+
+@lru_cache(maxsize=4096)
+def plain(name: object) -> str:
+    """One spelling for "Job ID", "job_id" and "jobId"."""
+    return re.sub(r"[\W_]+", "", str(name)).casefold()
+
+
+def names_text(name: object) -> bool:
+    """Whether a column of this name holds the ad or a part of it."""
+    spelling = plain(name)
+    return spelling in TEXT or bool(PART.search(spelling) and not NO_PART.search(spelling))

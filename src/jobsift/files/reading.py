@@ -1,0 +1,239 @@
+"""From sources to ads, in two steps: cheap rows in one process, and their cleaning in any other."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, count
+from os import PathLike
+from typing import NamedTuple
+
+from jobsift.ad import Ad
+from jobsift.errors import InputError
+from jobsift.files.columns import ColumnError, Columns, choose_columns
+from jobsift.files.documents import read_document
+from jobsift.files.entries import Entry, Record, failure, until_failure
+from jobsift.files.formats import binary_format, text_format
+from jobsift.files.json_files import has_prose, read_json
+from jobsift.files.limits import MAX_DOCUMENT, MB
+from jobsift.files.sources import Notify, Source, find_sources
+from jobsift.files.streams import Content, open_content
+from jobsift.files.tables import read_csv, read_parquet, read_workbook
+
+# Columns are chosen on this many records with prose, looked for among at most that many records or characters.
+_SAMPLE, _SEARCH, _SEARCH_SIZE = 200, 5000, 16 * MB
+_EXTRACTION_SIZE = 30_000  # extracting a page or PDF takes as long as analysing this many characters
+_MAX_NOTES = 20
+
+
+class TableRow(NamedTuple):
+    """A record of a table or feed. `name` is its file, and `number` its position there."""
+
+    name: str
+    number: int
+    entry: Entry
+    columns: Columns
+    size: int
+
+    def to_ad(self) -> Ad:
+        try:
+            ad = self.columns.to_ad(self.entry.record())
+        except InputError as error:
+            ad = Ad(error=str(error))
+        return _placed(ad, f"{self.name}#{self.number}", ", ".join(filter(None, (self.name, self.entry.place))))
+
+
+class DocumentRow(NamedTuple):
+    """A file that is one ad."""
+
+    name: str
+    kind: str
+    data: bytes
+    encoding: str | None
+    size: int
+
+    def to_ad(self) -> Ad:
+        try:
+            ad = read_document(self.kind, self.data, self.encoding)
+            if not (ad.text or "").strip():
+                ad.error = "the file has no text"
+        except Exception as error:
+            ad = Ad(error=str(failure(error)))
+        return _placed(ad, self.name, self.name)
+
+
+class ReadyRow(NamedTuple):
+    """An ad that needs no more work, mostly the record of an unreadable file."""
+
+    ad: Ad
+    size: int = 100
+
+    def to_ad(self) -> Ad:
+        return self.ad
+
+
+Row = TableRow | DocumentRow | ReadyRow
+
+
+def read_rows(
+    sources: Sequence[Source],
+    text: Sequence[str] | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
+    notify: Notify | None = None,
+) -> Iterator[Row]:
+    """One row for each ad, bad row and unreadable file. Rows can be pickled, and are the same on every run.
+
+    Only a lone source in which no text column is found raises an error: the user then has an option to add.
+    """
+    if encoding:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise InputError(f"--encoding must be a name such as cp1252 or utf-16-le, got {encoding!r}") from None
+    reader = _Reader(text, id, encoding, notify)
+    for source in sources:
+        try:
+            with open_content(source) as content:
+                yield from reader.rows(content)
+        except Exception as error:
+            if isinstance(error, BrokenPipeError):  # from `notify`, not from the file
+                raise
+            if isinstance(error, ColumnError) and len(sources) == 1:
+                raise ColumnError(f"{source.name}: {error}") from None
+            yield ReadyRow(_placed(Ad(error=str(failure(error))), source.name, source.name))
+        source.position = source.size
+
+
+def read_ads(
+    inputs: Iterable[str | PathLike[str]],
+    text: Sequence[str] | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
+    notify: Notify | None = None,
+) -> Iterator[Ad]:
+    """The ads in files, folders and globs, not yet analysed. One that cannot be read has an `error`."""
+    return (row.to_ad() for row in read_rows(find_sources(inputs, notify=notify), text, id, encoding, notify))
+
+
+def read_upload(
+    name: str,
+    data: bytes,
+    text: Sequence[str] | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
+    notify: Notify | None = None,
+) -> Iterator[Ad]:
+    """The ads in a file that is in memory. Its name only tells the format."""
+    return (row.to_ad() for row in read_rows([Source(name, data=data, size=len(data))], text, id, encoding, notify))
+
+
+@dataclass
+class _Reader:
+    text: Sequence[str] | None
+    id: str | None
+    encoding: str | None
+    notify: Notify | None
+    told: set[str] = field(default_factory=set)
+
+    def rows(self, content: Content) -> Iterator[Row]:
+        name = content.source.name
+        if not content.head and not content.stream.read(1):  # a cut-off archive raises here
+            raise InputError("the file is empty")
+        kind = binary_format(name, content.head) or text_format(name, content.head_text(self.encoding))
+        if kind == "xlsx":
+            return self._workbook(content)
+        if kind == "parquet":
+            return self._table(name, read_parquet(content))
+        if kind == "csv":
+            return self._table(name, read_csv(content, self.encoding))
+        if kind in ("json", "jsonl"):
+            return self._table(name, read_json(content, self.encoding, lines=kind == "jsonl"))
+        if kind == "xml":
+            from jobsift.files.xml_feeds import read_xml
+
+            return self._table(name, read_xml(content.stream))
+        return self._document(content, kind)
+
+    def _document(self, content: Content, kind: str) -> Iterator[Row]:
+        name = content.source.name
+        is_text = kind in ("text", "markdown")
+        if is_text:
+            content.check_text(self.encoding)
+        data = content.read(MAX_DOCUMENT)
+        encoding = content.encoding(self.encoding) if is_text or self.encoding else None
+        if kind == "html" and data.count(b"JobPosting") > 1:  # perhaps several ads, which need a row each
+            from jobsift.files.pages import read_page
+
+            ads = read_page(data, encoding)
+            for number, ad in enumerate(ads, 1):
+                yield ReadyRow(_placed(ad, f"{name}#{number}" if len(ads) > 1 else name, name), len(ad.text or ""))
+        else:
+            yield DocumentRow(name, kind, data, encoding, len(data) + (0 if is_text else _EXTRACTION_SIZE))
+
+    def _workbook(self, content: Content) -> Iterator[Row]:
+        """Every sheet that has ads. Others tend to hold notes or look-up tables."""
+        name = content.source.name
+        numbers = count(1)
+        skipped: dict[str, InputError] = {}
+        sheets = 0
+        for sheet, entries in read_workbook(content):
+            sheets += 1
+            placed = (Entry(f"sheet {sheet}, {entry.place}", entry.content) for entry in entries)
+            try:
+                yield from self._table(name, placed, numbers)
+            except InputError as error:
+                skipped[sheet] = error
+        if skipped and len(skipped) == sheets:
+            raise next(iter(skipped.values()))
+        for sheet, cause in skipped.items():
+            self._tell(name, f"skipped sheet {sheet}: {cause}")
+
+    def _table(self, name: str, entries: Iterator[Entry], numbers: Iterator[int] | None = None) -> Iterator[Row]:
+        entries = until_failure(entries)
+        first, sample = _sample(entries)
+        if not first:
+            raise InputError("found no records")
+        columns = choose_columns(sample, self.text, self.id) if sample else Columns((("text",),), judged=frozenset())
+        if sample:
+            self._tell(name, columns.note)
+        for entry, number in zip(chain(first, entries), numbers or count(1), strict=False):
+            yield TableRow(name, number, entry, columns, _size(entry.content))
+
+    def _tell(self, name: str, note: str) -> None:
+        """Say each thing once: a folder may have a million files that are all alike."""
+        if self.notify and note not in self.told and len(self.told) < _MAX_NOTES:
+            self.told.add(note)
+            self.notify(f"{name}: {note}")
+
+
+def _sample(entries: Iterator[Entry]) -> tuple[list[Entry], list[Record]]:
+    """The first entries, and records to choose columns on: those with prose, if there are any."""
+    first: list[Entry] = []
+    prose: list[Record] = []
+    others: list[Record] = []
+    size = 0
+    for entry in entries:
+        first.append(entry)
+        size += _size(entry.content)
+        with suppress(InputError):
+            record = entry.record()
+            (prose if has_prose(record) else others).append(record)
+        if len(prose) >= _SAMPLE or len(first) >= _SEARCH or size >= _SEARCH_SIZE:
+            break
+    return first, prose + others[:_SAMPLE]
+
+
+def _size(content: object) -> int:
+    if isinstance(content, dict):
+        return sum(len(value) if type(value) is str else _size(value) for value in content.values())
+    if isinstance(content, list):
+        return sum(map(_size, content))
+    return len(content) if isinstance(content, str | bytes) else 8
+
+
+def _placed(ad: Ad, default_id: str, place: str) -> Ad:
+    ad.id = ad.id or default_id
+    if ad.error:
+        ad.error = f"{place}: {ad.error}"
+        ad.text = None
+    return ad
