@@ -1,6 +1,7 @@
 """Which columns hold the ad and its id, and how a record becomes an ad."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,8 @@ Field = tuple[str, ...]
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _URL = re.compile(r"(?:https?://|data:)\S+")
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]|â€")
+_PART_WORDS = 3  # fewer are a code or a category, whatever the column is called
+_PROSE_WORDS = 15
 _RESULT_FIELDS = ("sections", "skills", "facts")
 
 
@@ -56,7 +59,7 @@ class Columns:
                 ad.error = None if ad.text else str(record.get("error") or "the record has no text")
                 return ad
         try:
-            parts = {field: _text(_get(record, field), field == ("text",)) for field in self._fields(record)}
+            parts = {field: _part(record, field) for field in self._fields(record)}
         except InputError as error:
             ad.error = str(error)
             return ad
@@ -72,8 +75,8 @@ class Columns:
     def _fields(self, record: Record) -> Sequence[Field]:
         if self.judged is None or record.keys() <= self.judged:
             return self.text_fields
-        late = [(key,) for key, value in record.items() if key not in self.judged and value and names.names_text(key)]
-        return [*self.text_fields, *late]
+        unseen = [key for key in record if key not in self.judged and names.names_text(key)]
+        return [*self.text_fields, *((key,) for key in unseen if _count_words(record[key]) >= _PART_WORDS)]
 
 
 def is_result(record: Record) -> bool:
@@ -112,6 +115,7 @@ def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, 
 def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field], list[Field]]:
     """The columns to take, and those with prose that is too little to be part of the ad."""
     words: dict[Field, int] = {}
+    sure = set()
     for field, found in values.items():
         counts = [count for count in map(_count_words, found) if count]
         name = _own_name(field)
@@ -120,9 +124,11 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
         elif names.NO_PART.search(name) or name in names.TITLE:
             least = 40
         else:
-            least = 3 if names.names_text(name) or names.MAYBE_PART.search(name) else 15
+            least = _PART_WORDS if names.names_text(name) or names.MAYBE_PART.search(name) else _PROSE_WORDS
         if counts and (sum(counts) >= least * len(counts) or len(values) == 1):
             words[field] = sum(counts)
+            if names.names_text(name) and sum(counts) >= _PROSE_WORDS * len(counts):
+                sure.add(field)  # however few rows fill it
     if not words:
         # All rows may be empty. Each then gets its own error, and keeps its other values.
         if named := [field for field in values if len(field) == 1 and _own_name(field) in names.TEXT]:
@@ -131,15 +137,19 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
             f"found {rows:,} {'record' if rows == 1 else 'records'} but no ad text, only short values in "
             f"{_listed(list(values))}; if the ad is in one of these, name it with --text"
         )
-    taken = [field for field, count in words.items() if count >= _least_share(field) * sum(words.values())]
-    taken = taken or list(words)
+    total = sum(words.values())
+    taken = [field for field, count in words.items() if field in sure or count >= _least_share(field) * total]
+    ranks = {field: names.rank(_own_name(field)) for field in taken or words}
+    if ranks.get(longest := max(words, key=words.__getitem__)) is None:
+        ranks[longest] = names.MAIN_RANK
+    taken = sorted(ranks, key=lambda field: math.inf if (rank := ranks[field]) is None else rank)
     return taken, [field for field in words if field not in taken]
 
 
 def _least_share(field: Field) -> float:
     name = _own_name(field)
-    if names.PART.search(name) or (name in names.TEXT and len(field) == 1):
-        return 0
+    if names.names_text(name):
+        return 0.02
     return 0.05 if names.MAYBE_PART.search(name) else 0.1
 
 
@@ -197,6 +207,14 @@ def _remove(meta: Record, field: Field) -> None:
     elif isinstance(meta.get(key), dict):
         meta[key] = dict(meta[key])
         _remove(meta[key], field[1:])
+
+
+def _part(record: Record, field: Field) -> str:
+    # In jobsift's own column, labels made elsewhere must keep their offsets, so a few stars change nothing.
+    text = _text(_get(record, field), mostly_plain=field == ("text",))
+    if "html" in names.plain(field[-1]) and "    " in text:  # its tags were stripped, and their indentation left
+        return "\n".join(filter(None, map(str.strip, re.split(r"\s{4,}", text))))
+    return text
 
 
 def _text(value: Any, mostly_plain: bool = False) -> str:

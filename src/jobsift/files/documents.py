@@ -4,6 +4,7 @@ import io
 import re
 import threading
 from contextlib import closing
+from dataclasses import dataclass
 
 from jobsift.ad import Ad
 from jobsift.errors import InputError, needs_extra
@@ -18,18 +19,26 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def read_document(kind: str, data: bytes, encoding: str | None) -> Ad:
-    if kind == "pdf":
-        return _read_pdf(data)
-    if kind == "docx":
-        return _read_docx(data)
-    if kind == "html":
-        from jobsift.files.pages import read_page
+@dataclass(slots=True)
+class Document:
+    kind: str
+    data: bytes
+    encoding: str | None
 
-        return read_page(data, encoding)[0]
-    text = data.decode(encoding or "utf-8")
-    if kind == "text":
-        return Ad(text=text)
+    def read(self) -> Ad:
+        if self.kind == "pdf":
+            return _read_pdf(self.data)
+        if self.kind == "docx":
+            return _read_docx(self.data)
+        if self.kind == "html":
+            from jobsift.files.pages import read_page
+
+            return read_page(self.data, self.encoding)[0]
+        text = self.data.decode(self.encoding or "utf-8")
+        return _read_markdown(text) if self.kind == "markdown" else Ad(text=text)
+
+
+def _read_markdown(text: str) -> Ad:
     if front := _FRONT_MATTER.match(text):
         return Ad(text=markdown_to_text(text[front.end() :]), meta={"front_matter": front[2]})
     return Ad(text=markdown_to_text(text))
@@ -66,10 +75,10 @@ def _read_pdf(data: bytes) -> Ad:
 
 def _read_docx(data: bytes) -> Ad:
     with needs_extra("documents", "Reading DOCX files"):
-        from docx import Document
+        import docx
 
     check_zip(io.BytesIO(data), 4 * MAX_DOCUMENT)
-    body = Document(io.BytesIO(data)).element.body
+    body = docx.Document(io.BytesIO(data)).element.body
     for copy in list(body.iter(_FALLBACK)):  # a text box is saved twice
         copy.getparent().remove(copy)
     lines = []

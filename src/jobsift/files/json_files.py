@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from jobsift.errors import InputError
 from jobsift.files import names
+from jobsift.files.columns import is_result
 from jobsift.files.entries import DECODER, Entry, as_record, parse_line
 from jobsift.files.limits import MAX_DEPTH, MB, TOO_DEEP, TOO_LONG, check_depth
 from jobsift.files.streams import Content, check_decoded, lines_of
@@ -35,10 +36,13 @@ def ads_in(value: Any, *, top: bool = True) -> Iterator[Any]:
     if isinstance(value, list):
         for item in value:
             yield from ads_in(item, top=False)
-    elif isinstance(value, dict) and (lists := _lists(value, top)):
-        for items in [items for items in lists if has_prose(items)] or lists:
-            yield from ads_in(items)
-    else:
+        return
+    lists = _lists(value, top) if isinstance(value, dict) and not is_result(value) else []
+    if lists and has_prose(value):  # then the ads are where the prose is, which may be outside all lists
+        lists = [items for items in lists if has_prose(items)]
+    for items in lists:
+        yield from ads_in(items)
+    if not lists:
         yield value
 
 
@@ -51,51 +55,57 @@ def has_prose(value: Any) -> bool:
 
 
 def _lists(wrapper: dict[str, Any], top: bool) -> list[list[Any]]:
-    """The lists of ads under an object. One that is an ad has lists too, of places or sections, which must not count."""
-    if top and (table := _table(wrapper)):
+    """The lists of ads under an object. An ad has lists too, of places or sections, which must not count."""
+    if top and (table := _by_columns(wrapper) or _by_ids(wrapper)):
         return [table]
-    has_text = any(names.names_text(key) and isinstance(value, str) for key, value in wrapper.items())
+    if isinstance(graph := wrapper.get("@graph"), list):
+        return [[node for node in graph if isinstance(node, dict) and "JobPosting" in str(node.get("@type"))]]
+    may_wrap = top and not any(
+        names.names_text(key) or has_prose(value) for key, value in wrapper.items() if isinstance(value, str | None)
+    )
     titled = any(names.plain(key) in names.KNOWN for key in wrapper)
     found = []
     for key, value in wrapper.items():
-        named = names.plain(key) in names.ADS or key == "@graph"
-        if isinstance(value, dict) and top and not has_text:
+        named = names.plain(key) in names.ADS
+        if isinstance(value, dict) and may_wrap:
             found += _lists(value, named or not titled)
-        elif isinstance(value, list) and value and isinstance(value[0], dict):
-            if key == "@graph":
-                found.append([node for node in value if has_prose(node) and "JobPosting" in str(node.get("@type"))])
-            elif named and (has_prose(value) or (top and not has_text) or any(map(names.names_text, value[0]))):
+        elif isinstance(value, list) and (named or not names.names_text(key)):
+            # Sections have a heading and a text, and an ad has more.
+            unnamed = may_wrap and _are_ads(value) and (not titled or len(value[0]) > 3)
+            if unnamed or (named and (may_wrap or _are_ads(value))):
                 found.append(value)
-            elif top and not has_text and (not titled or len(value[0]) > 3) and _looks_like_ads(value):
-                found.append(value)
-        elif named and top and isinstance(value, list) and not has_text:
-            found.append(value)  # texts, or an empty page of results
     return found
 
 
-def _looks_like_ads(items: list[Any]) -> bool:
-    return has_prose(items) or any(map(names.names_text, items[0]))
+def _are_ads(items: list[Any]) -> bool:
+    return bool(items) and isinstance(items[0], dict) and (has_prose(items) or any(map(names.names_text, items[0])))
 
 
-def _table(wrapper: dict[str, Any]) -> list[Any] | None:
-    """The rows of a table that is not a list of objects: ads by id, or one of Pandas' layouts."""
-    if isinstance(wrapper.get("columns"), list) and isinstance(wrapper.get("data"), list):
-        rows = wrapper["data"]
-        if all(isinstance(row, list) for row in rows):
-            return [dict(zip(map(str, wrapper["columns"]), row, strict=False)) for row in rows]
-    values = list(wrapper.values())
-    if values and all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
-        if any(names.plain(key) in names.TEXT and value and type(value[0]) is str for key, value in wrapper.items()):
-            return [dict(zip(wrapper, row, strict=True)) for row in zip(*values, strict=True)]
-    if not values or not all(isinstance(value, dict) and value for value in values):
-        return None
-    if any(map(names.names_text, wrapper)) or all(key.isdigit() for key in values[0]):
-        if all(value.keys() == values[0].keys() for value in values) and any(map(str.isdigit, "".join(values[0]))):
-            return [{column: cells[row] for column, cells in wrapper.items()} for row in values[0]]
-    elif len(values) > 1 and all(len(value.keys() & values[0].keys()) * 2 >= len(value) for value in values):
-        if _looks_like_ads(values) and not _lists(values[0], top=False):
-            return [{"id": key} | value for key, value in wrapper.items()]
-    return None
+def _by_columns(wrapper: dict[str, Any]) -> list[Any]:
+    """The rows of a table in one of the layouts that Pandas writes."""
+    columns, data = wrapper.get("columns"), wrapper.get("data")
+    if isinstance(columns, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
+        return [dict(zip(map(str, columns), row, strict=False)) for row in data]
+    text = next((cells for key, cells in wrapper.items() if names.plain(key) in names.TEXT), None)
+    if not isinstance(text, dict | list) or not text:
+        return []
+    rows = list(text) if isinstance(text, dict) else range(len(text))
+    alike = all(type(cells) is type(text) and len(cells) == len(text) for cells in wrapper.values())
+    if not alike or any(isinstance(text[row], dict | list) or names.plain(row) in names.KNOWN for row in rows):
+        return []
+    return [{column: cells[row] for column, cells in wrapper.items()} for row in rows]
+
+
+def _by_ids(wrapper: dict[str, Any]) -> list[Any]:
+    """The ads of an object that has them under their ids."""
+    ads = list(wrapper.values())
+    if not ads or not all(isinstance(ad, dict) and 2 * len(ad.keys() & ads[0].keys()) >= len(ad) for ad in ads):
+        return []
+    if any(names.plain(key) in names.ADS or names.rank(key) is not None for key in wrapper if key.isalpha()):
+        return []  # the parts of one ad, or a further wrapper
+    if not _are_ads(ads) or _lists(ads[0], top=False):
+        return []
+    return [{"id": key} | ad for key, ad in wrapper.items()]
 
 
 def _is_object(line: str) -> bool:
@@ -121,13 +131,9 @@ def _read_lines(text: TextIO) -> Iterator[Entry]:
             except InputError as error:
                 yield Entry(place, error)
                 continue
-            ads = list(ads_in(value, top=isinstance(value, dict) and not _is_record(value)))
+            ads = list(ads_in(value))
             paged = paged or len(ads) != 1 or ads[0] is not value
             yield from (_entry(place, ad) for ad in ads)
-
-
-def _is_record(value: dict[str, Any]) -> bool:
-    return any(names.plain(key) in names.KNOWN for key in value) and not any(names.plain(k) in names.ADS for k in value)
 
 
 def _read_document(text: TextIO) -> Iterator[Entry]:

@@ -1,5 +1,8 @@
 """The ad in a web page: its schema.org JobPosting, or else its main text."""
 
+import re
+import unicodedata
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -13,6 +16,12 @@ from jobsift.files.entries import DECODER, Record
 from jobsift.files.limits import check_depth
 from jobsift.files.markup import check_nesting, clean_text, html_to_text
 from jobsift.files.streams import WRONG_ENCODING
+
+_FURNITURE = (
+    "nav, dialog, button, body > footer, [role=navigation], [role=dialog], [role=contentinfo], "
+    "div[id*=cookie i], div[class*=cookie-banner i], div[id*=consent i]"
+)
+_NEAR = 8  # lines
 
 
 def read_page(data: bytes, encoding: str | None) -> list[Ad]:
@@ -70,17 +79,40 @@ def _microdata(page: LexborHTMLParser) -> Ad | None:
 
 
 def _main_text(page: LexborHTMLParser) -> Ad:
-    with needs_extra("documents", "Reading a page without a schema.org JobPosting"):
+    """Trafilatura finds the main text, but drops short headings and lists. So it only marks the stretch to take."""
+    with needs_extra("documents", "Reading a page without a schema.org JobPosting"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about proxies, which we have no use for
         from trafilatura import extract
 
-    main = extract(page.html, output_format="html", favor_recall=True, include_comments=False)
-    if not (text := html_to_text(main or "")):
-        raise InputError("the page has no text; if a script loads the ad, save the page from a browser")
     title = page.css_first("title")
-    return Ad(text=text, meta={"title": title.text().strip()} if title else {})
+    meta = {"title": title.text().strip()} if title else {}
+    main = _key(extract(page.html, favor_recall=True, include_comments=False) or "")
+    for node in reversed(page.css(_FURNITURE)):
+        node.remove()
+    for node in reversed(page.css("ul")):  # menus
+        if sum(len(_key(link.text())) for link in node.css("a[href]")) > 0.8 * len(_key(node.text())):
+            node.remove()
+    lines = html_to_text(page.html or "").split("\n")
+    if not any(lines):
+        raise InputError("the page has no text; if a script loads the ad, save the page from a browser")
+    found = [number for number, line in enumerate(lines) if len(key := _key(line)) > 25 and key in main]
+    start, end = (found[0], found[-1] + 1) if found else (0, len(lines))
+    headings = {_key(node.text()) for node in page.css("h1") or page.css("h2")} - {""}
+    above = [number for number in range(start + 1) if _key(lines[number]) in headings]
+    if above or start < _NEAR:
+        start = above[-1] if above else 0
+    for number in range(end, len(lines)):  # lists that follow closely, with their headings
+        if lines[number].startswith("- ") and number - end < _NEAR:
+            end = number + 1
+    return Ad(text="\n".join(lines[start : end if len(lines) - end > _NEAR else None]).strip(), meta=meta)
+
+
+def _key(text: str) -> str:
+    """Text without the spaces and marks on which two extractions differ."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", text))
 
 
 def _titled(text: str, title: Any, meta: Record) -> Ad:
     """A JobPosting keeps its title apart, but on the page it heads the ad."""
     heading = clean_text(title).strip() if isinstance(title, str) else ""
-    return Ad(text=text if text.startswith(heading) else f"{heading}\n\n{text}", meta=meta)
+    return Ad(text=text if heading in text[: len(heading) + 200] else f"{heading}\n\n{text}", meta=meta)

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
 from os import PathLike
-from typing import NamedTuple
 
 from jobsift.ad import Ad
 from jobsift.errors import InputError
 from jobsift.files.columns import ColumnError, Columns, choose_columns
-from jobsift.files.documents import read_document
+from jobsift.files.documents import Document
 from jobsift.files.entries import Entry, Record, failure, until_failure
 from jobsift.files.formats import binary_format, text_format
 from jobsift.files.json_files import has_prose, read_json
 from jobsift.files.limits import MAX_DOCUMENT, MB
+from jobsift.files.rows import Row
 from jobsift.files.sources import Notify, Source, find_sources
 from jobsift.files.streams import Content, open_content
 from jobsift.files.tables import read_csv, read_parquet, read_workbook
@@ -23,55 +23,6 @@ from jobsift.files.tables import read_csv, read_parquet, read_workbook
 _SAMPLE, _SEARCH, _SEARCH_SIZE = 200, 5000, 16 * MB
 _EXTRACTION_SIZE = 30_000  # extracting a page or PDF takes as long as analysing this many characters
 _MAX_NOTES = 20
-
-
-class TableRow(NamedTuple):
-    """A record of a table or feed. `name` is its file, and `number` its position there."""
-
-    name: str
-    number: int
-    entry: Entry
-    columns: Columns
-    size: int
-
-    def to_ad(self) -> Ad:
-        try:
-            ad = self.columns.to_ad(self.entry.record())
-        except InputError as error:
-            ad = Ad(error=str(error))
-        return _placed(ad, f"{self.name}#{self.number}", ", ".join(filter(None, (self.name, self.entry.place))))
-
-
-class DocumentRow(NamedTuple):
-    """A file that is one ad."""
-
-    name: str
-    kind: str
-    data: bytes
-    encoding: str | None
-    size: int
-
-    def to_ad(self) -> Ad:
-        try:
-            ad = read_document(self.kind, self.data, self.encoding)
-            if not (ad.text or "").strip():
-                ad.error = "the file has no text"
-        except Exception as error:
-            ad = Ad(error=str(failure(error)))
-        return _placed(ad, self.name, self.name)
-
-
-class ReadyRow(NamedTuple):
-    """An ad that needs no more work, mostly the record of an unreadable file."""
-
-    ad: Ad
-    size: int = 100
-
-    def to_ad(self) -> Ad:
-        return self.ad
-
-
-Row = TableRow | DocumentRow | ReadyRow
 
 
 def read_rows(
@@ -100,7 +51,7 @@ def read_rows(
                 raise
             if isinstance(error, ColumnError) and len(sources) == 1:
                 raise ColumnError(f"{source.name}: {error}") from None
-            yield ReadyRow(_placed(Ad(error=str(failure(error))), source.name, source.name))
+            yield Row(source.name, source.name, Ad(error=str(failure(error))))
         source.position = source.size
 
 
@@ -166,9 +117,9 @@ class _Reader:
 
             ads = read_page(data, encoding)
             for number, ad in enumerate(ads, 1):
-                yield ReadyRow(_placed(ad, f"{name}#{number}" if len(ads) > 1 else name, name), len(ad.text or ""))
+                yield Row(f"{name}#{number}" if len(ads) > 1 else name, name, ad, len(ad.text or ""))
         else:
-            yield DocumentRow(name, kind, data, encoding, len(data) + (0 if is_text else _EXTRACTION_SIZE))
+            yield Row(name, name, Document(kind, data, encoding), len(data) + (0 if is_text else _EXTRACTION_SIZE))
 
     def _workbook(self, content: Content) -> Iterator[Row]:
         """Every sheet that has ads. Others tend to hold notes or look-up tables."""
@@ -197,7 +148,8 @@ class _Reader:
         if sample:
             self._tell(name, columns.note)
         for entry, number in zip(chain(first, entries), numbers or count(1), strict=False):
-            yield TableRow(name, number, entry, columns, _size(entry.content))
+            place = f"{name}, {entry.place}" if entry.place else name
+            yield Row(f"{name}#{number}", place, (entry, columns), _size(entry.content))
 
     def _tell(self, name: str, note: str) -> None:
         """Say each thing once: a folder may have a million files that are all alike."""
@@ -229,11 +181,3 @@ def _size(content: object) -> int:
     if isinstance(content, list):
         return sum(map(_size, content))
     return len(content) if isinstance(content, str | bytes) else 8
-
-
-def _placed(ad: Ad, default_id: str, place: str) -> Ad:
-    ad.id = ad.id or default_id
-    if ad.error:
-        ad.error = f"{place}: {ad.error}"
-        ad.text = None
-    return ad

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ Cells = Sequence[Any]
 Dialect = dict[str, Any]
 _ROWS_ABOVE_HEADER = 30
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*[\r\n]', re.IGNORECASE)  # Excel's own convention
+_STRAY_QUOTE = "a quote is not closed, or not doubled inside a cell; skipped to the next complete row"
 _ONE_COLUMN = {"delimiter": "\x1f"}
 
 
@@ -80,36 +81,38 @@ def _dialect(head: str) -> Dialect:
     return max([_ONE_COLUMN, *dialects], key=lambda dialect: _fit(head, dialect))
 
 
-def _fit(head: str, dialect: Dialect) -> tuple[bool, bool, float, int]:
-    rows = [cells for _, cells in islice(_csv_rows(iter(io.StringIO(head, newline="")), dialect), 200)]
-    good = [cells for cells in rows if not isinstance(cells, InputError) and _filled(cells)]
-    if not good:
-        return False, False, 0, 0
-    start = _header_index(good)
-    header, body = good[start or 0], good[start or 0 :]
-    fitting = sum(len(cells) == len(header) for cells in body) / (len(body) + sum(map(_is_error, rows)))
-    named = start is not None and _known_names(header) > 0
-    return named, len(header) > 1 and fitting > (0.5 if named else 0.8), fitting, len(header)
-
-
-def _is_error(cells: Cells | InputError) -> bool:
-    return isinstance(cells, InputError)
+def _fit(head: str, dialect: Dialect) -> tuple[float, float, int, int]:
+    """How well this reads the head: by known names, rows that fit, lines without a stray quote, and columns."""
+    rows = list(filter(_filled, islice(csv.reader(io.StringIO(head, newline=""), **dialect), 200)))
+    if not rows:
+        return 0, 0, 0, 0
+    start = _header_index(rows)
+    body = rows[start or 0 :]
+    known = 0 if start is None else _known_names(body[0])
+    if dialect is _ONE_COLUMN:
+        return (1.5 if start == 0 and known else 0), 0.6, 0, 1
+    if len(body[0]) == 1:
+        return 0, 0, 0, 0
+    strict = csv.reader(io.StringIO(head, newline=""), strict=True, **dialect)
+    with suppress(csv.Error):
+        deque(strict, maxlen=0)
+    return min(known, 2), sum(len(cells) == len(body[0]) for cells in body) / len(body), strict.line_num, len(body[0])
 
 
 def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[int, Cells | InputError]]:
-    """Each row with its first line's number. After a quote that is never closed, the rows it swallowed are read again."""
+    """Each row with the number of its first line. The rows that an unclosed quote swallowed are read again."""
     taken: list[str | None] = []
     again: deque[str | None] = deque()
 
     def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
+        while (line := again.popleft() if again else next(lines, "")) != "":
             taken.append(line)
+            if line is None:
+                raise csv.Error("field limit")
             yield line
-        if line is None:
-            taken.append(line)
-            raise csv.Error("limit")
 
     number, width, lost = 1, 0, False
+    widths: Counter[int] = Counter()
     reader = csv.reader(feed(), strict=True, **dialect)
     while True:
         taken.clear()
@@ -118,21 +121,20 @@ def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[i
         except StopIteration:
             return
         except csv.Error as error:
-            too_long = taken[0] is None or "field limit" in str(error)
+            width = max(widths, key=widths.__getitem__, default=0)
             unquoted = (taken[0] or "").rstrip("\r\n").split("\t")
-            if dialect["delimiter"] == "\t" and len(unquoted) == width and not too_long:
+            if dialect["delimiter"] == "\t" and len(unquoted) == width > 1:
                 yield number, unquoted  # in TSV, a quote is often just a character
-            elif not lost or too_long:
-                yield number, InputError(TOO_LONG if too_long else "a quote is not closed, or not doubled in a cell")
+            else:
+                yield number, InputError(TOO_LONG if "field limit" in str(error) else _STRAY_QUOTE)
                 lost = True
             again.extendleft(reversed(taken[1:]))
             reader = csv.reader(feed(), strict=True, **dialect)
             number += 1
             continue
-        # The further lines of a broken row are not rows of their own.
-        lost = lost and len(cells) < width
+        lost = lost and width > 1 and len(cells) != width  # the further lines of a broken row are not rows
         if not lost:
-            width = max(width, len(cells)) if number <= _ROWS_ABOVE_HEADER else width
+            widths[len(cells)] += len(cells) > 1
             yield number, cells
         number += len(taken)
 
