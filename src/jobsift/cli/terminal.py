@@ -44,15 +44,16 @@ def console(stderr: bool = False) -> "Console":
 class ProgressBar:
     """A bar on standard error. It shows only on a terminal, and only once the work has taken a second."""
 
-    def __init__(self, description: str) -> None:
+    def __init__(self, description: str, wanted: bool = True) -> None:
         self._description = description
+        self._wanted = wanted and sys.stderr.isatty()
         self._started = time.monotonic()
         self._bar: Progress | None = None
 
     def update(self, count: int, share: float | None) -> None:
         """Show how many items are done, and what share of all that is, if it is known."""
         if self._bar is None:
-            if time.monotonic() - self._started < _QUIET_SECONDS or not sys.stderr.isatty():
+            if not self._wanted or time.monotonic() - self._started < _QUIET_SECONDS:
                 return
             self._bar = self._start()
         self._bar.update(self._bar.task_ids[0], total=None if share is None else 1, completed=share or 0, count=count)
@@ -104,9 +105,9 @@ class RunWatcher(ProgressBar):
 
 
 @contextmanager
-def watch() -> Iterator[RunWatcher]:
-    """The observer that shows a run's notes and its progress."""
-    watcher = RunWatcher("Analysing")
+def watch(bar: bool = True) -> Iterator[RunWatcher]:
+    """The observer that shows a run's notes and, unless results are printed meanwhile, a bar."""
+    watcher = RunWatcher("Analysing", bar)
     try:
         yield watcher
     finally:

@@ -1,0 +1,102 @@
+"""From rows to results, in input order: the part that files, pipes and data frames share."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import Protocol
+
+from jobsift import files
+from jobsift.ad import Ad
+from jobsift.analyzer import Analyzer
+from jobsift.corpus.chunks import Chunk, Row, make_chunks, to_ads
+from jobsift.corpus.pool import Pool
+from jobsift.errors import JobsiftError
+
+Inputs = str | PathLike[str] | Iterable[str | PathLike[str]]
+TextColumns = str | Sequence[str] | None
+
+
+class Observer(Protocol):
+    """Follows a run."""
+
+    def note(self, message: str) -> None:
+        """Something the user should know, such as the column that the text was taken from."""
+
+    def update(self, count: int, share: float | None) -> None:
+        """The number of ads done, and their share of the input if that is known."""
+
+
+class Unobserved:
+    """With no observer, the notes go to the log."""
+
+    def note(self, message: str) -> None:
+        logging.getLogger("jobsift").info(message)
+
+    def update(self, count: int, share: float | None) -> None:
+        pass
+
+
+def iter_results(
+    inputs: Inputs,
+    *,
+    analyzer: Analyzer | None = None,
+    text: TextColumns = None,
+    id: str | None = None,
+    encoding: str | None = None,
+    duplicates: bool = False,
+    jobs: int | None = None,
+    observer: Observer | None = None,
+) -> Iterator[Ad]:
+    """Analyse the ads in files, and yield the results in input order. The arguments are those of `analyze_files`."""
+    observer = observer or Unobserved()
+    chunks = read_chunks(files.find_sources(inputs, notify=observer.note), text, id, encoding, observer)
+    count = 0
+    with Pool(analyzer or Analyzer(), jobs) as pool:
+        for chunk, ads in pool.map(analyze_rows, with_duplicates(chunks, pool, duplicates)):
+            count += len(ads)
+            observer.update(count, chunk.share)
+            yield from ads
+
+
+def column_names(text: TextColumns) -> list[str] | None:
+    return [text] if isinstance(text, str) else list(text) if text else None
+
+
+def read_chunks(
+    sources: Sequence[files.Source], text: TextColumns, id: str | None, encoding: str | None, observer: Observer
+) -> Iterator[Chunk]:
+    total = sum(source.size for source in sources)
+    finished = finished_bytes = 0
+
+    def share() -> float | None:
+        # Sources are read in turn, so a million files are each looked at once, not once for every chunk.
+        nonlocal finished, finished_bytes
+        while finished < len(sources) and sources[finished].position >= sources[finished].size:
+            finished_bytes += sources[finished].size
+            finished += 1
+        current = sources[finished].position if finished < len(sources) else 0
+        return min((finished_bytes + current) / total, 1) if total else None
+
+    return make_chunks(files.read_rows(sources, column_names(text), id, encoding, observer.note), share)
+
+
+def with_duplicates(chunks: Iterator[Chunk], pool: Pool, wanted: bool) -> Iterator[Chunk]:
+    if not wanted:
+        return chunks
+    from jobsift.corpus.duplicates import mark_duplicates
+
+    return mark_duplicates(chunks, pool)
+
+
+def analyze_rows(analyzer: Analyzer, rows: Sequence[Row | Ad]) -> list[Ad]:
+    """One result for each row. A fault that one ad brings out becomes its error, and does not end a long run."""
+    ads = to_ads(rows)
+    try:
+        return list(analyzer.pipe(ads))
+    except (JobsiftError, MemoryError, OSError):
+        raise
+    except Exception as error:
+        if len(ads) > 1:
+            return [result for ad in ads for result in analyze_rows(analyzer, [ad])]
+        failed = Ad(id=ads[0].id, text=ads[0].text, meta=ads[0].meta, error=f"a fault in jobsift: {error!r}")
+        return [analyzer(failed)]
