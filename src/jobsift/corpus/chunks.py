@@ -1,6 +1,6 @@
 """Chunks: the share of a corpus that one worker takes at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,13 +28,13 @@ class Row(Protocol):
 @dataclass(slots=True)
 class Chunk:
     rows: Sequence[Row | Ad]
-    share: float | None
+    share: float | None = None
     """How much of the input had been read at the end of this chunk, if that is known."""
     checksum: int = 0
-    """That of all rows up to the end of this chunk, in a run that can be resumed."""
+    """That of all rows up to the end of this chunk, if they come from files."""
 
 
-def make_chunks(rows: Iterable[Row], share: Callable[[], float | None] = lambda: None) -> Iterator[Chunk]:
+def make_chunks(rows: Iterable[Row]) -> Iterator[Chunk]:
     """The same rows always give the same chunks."""
     taken: list[Row] = []
     size = 0
@@ -42,10 +42,10 @@ def make_chunks(rows: Iterable[Row], share: Callable[[], float | None] = lambda:
         taken.append(row)
         size += row.size + _ROW_SIZE
         if size >= CHUNK_SIZE:
-            yield Chunk(taken, share())
+            yield Chunk(taken)
             taken, size = [], 0
     if taken:
-        yield Chunk(taken, share())
+        yield Chunk(taken)
 
 
 def to_ads(rows: Iterable[Row | Ad]) -> list[Ad]:

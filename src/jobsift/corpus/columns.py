@@ -11,10 +11,13 @@ from jobsift.ad import Ad
 from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import Row
 from jobsift.corpus.stream import TextColumns, Unobserved, analyze_rows, column_names
+from jobsift.files.json_files import has_prose
 from jobsift.files.schema import SCHEMA, to_frame
 
-# Enough rows to tell which column holds the ads.
-SAMPLE_ROWS = 200
+# The columns are chosen on this many rows, those with prose first, from among that many at the table's top.
+_SAMPLE_ROWS, SEARCH_ROWS = 200, 2000
+# Rows become Python objects only this many at a time.
+SLICE_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,12 @@ class Layout:
     def choose(
         cls,
         names: Sequence[str],
-        sample: list[dict[str, Any]],
+        top: Iterable[dict[str, Any]],
         text: TextColumns,
         id: str | None = None,
         duplicates: bool = False,
     ) -> "Layout":
+        sample = sorted(top, key=has_prose, reverse=True)[:_SAMPLE_ROWS]
         columns = files.choose_columns(sample or [dict.fromkeys(names)], column_names(text), id)
         Unobserved().note(columns.note)
         chosen = {field[0] for field in [*columns.text_fields, columns.id_field] if field}

@@ -8,7 +8,7 @@ import polars as pl
 
 from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import make_chunks
-from jobsift.corpus.columns import SAMPLE_ROWS, Layout, analyze_to_frame, table_rows
+from jobsift.corpus.columns import SEARCH_ROWS, SLICE_ROWS, Layout, analyze_to_frame, table_rows
 from jobsift.corpus.pool import Pool
 from jobsift.corpus.stream import TextColumns, with_duplicates
 from jobsift.errors import InputError
@@ -47,7 +47,7 @@ def analyze_frame(
     names = [str(name) for name in frame.columns]
     if len(set(names)) < len(names):
         raise InputError(f"the frame's columns must have different names, got {', '.join(names)}")
-    layout = Layout.choose(names, list(_records(frame.head(SAMPLE_ROWS), names)), text, id, duplicates)
+    layout = Layout.choose(names, _records(frame.head(SEARCH_ROWS), names), text, id, duplicates)
     chunks = make_chunks(table_rows(layout, _records(frame, layout.read)))
     with Pool(analyzer or Analyzer(), jobs) as pool:
         parts = [part for _, part in pool.map(analyze_to_frame, with_duplicates(chunks, pool, duplicates))]
@@ -62,8 +62,8 @@ def _records(frame: Any, names: list[str]) -> Iterator[dict[str, Any]]:
         yield from frame.select(pl.selectors.by_name(names)).iter_rows(named=True)
         return
     table = frame.set_axis(map(str, frame.columns), axis="columns")[names]
-    for start in range(0, len(table), SAMPLE_ROWS):
-        part = table.iloc[start : start + SAMPLE_ROWS].astype(object)
+    for start in range(0, len(table), SLICE_ROWS):
+        part = table.iloc[start : start + SLICE_ROWS].astype(object)
         yield from part.where(part.notna(), None).to_dict("records")
 
 

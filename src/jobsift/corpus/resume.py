@@ -9,7 +9,6 @@ import os
 import shutil
 import sqlite3
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -58,14 +57,12 @@ class Partial:
     def remaining(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         """The chunks still to do. Those before them must hold the very rows that the earlier run saw."""
         done = self.done
-        checksum = number = 0
+        number = 0
         for number, chunk in enumerate(chunks, 1):
-            # Of a table's row only the entry is its own: the rest is the same for the whole file.
-            checksum = zlib.crc32(files.encode_json([getattr(row, "entry", row) for row in chunk.rows]), checksum)
-            if number == done.chunks and checksum != done.checksum:
+            if number == done.chunks and chunk.checksum != done.checksum:
                 raise self._refusal("other ads in its input")
             if number > done.chunks:
-                yield replace(chunk, checksum=checksum)
+                yield chunk
         if number < done.chunks:
             raise self._refusal("more ads in its input")
 

@@ -151,7 +151,7 @@ def _protect_inputs(sources: Sequence[files.Source], analyzer: Analyzer, output:
     if target is None:
         return
     read = [(source.name, source.path or sys.stdin) for source in sources]
-    if taxonomy := getattr(analyzer, "options", {}).get("taxonomy"):
+    if taxonomy := analyzer.options["taxonomy"]:
         read.append((str(taxonomy), Path(taxonomy)))
     for name, file in read:
         if (status := _status(file)) and os.path.samestat(status, target):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import make_chunks
-from jobsift.corpus.columns import SAMPLE_ROWS, Layout, analyze_to_frame, table_rows
+from jobsift.corpus.columns import SEARCH_ROWS, SLICE_ROWS, Layout, analyze_to_frame, table_rows
 from jobsift.corpus.stream import TextColumns, column_names
 from jobsift.errors import InputError, ModelError, needs_extra
 from jobsift.files.schema import to_frame
@@ -35,7 +35,7 @@ def analyze_spark(frame: "DataFrame", text: TextColumns = None, *, analyzer: Ana
         raise InputError(f"frame must be a Spark DataFrame, got {type(frame).__name__}")
     # Looking at rows starts a job, and a stream has none to look at, so named columns are taken on trust.
     named = (names := column_names(text)) and set(names) <= set(frame.columns)
-    sample = [] if named else [row.asDict(recursive=True) for row in frame.take(SAMPLE_ROWS)]
+    sample = [] if named else [row.asDict(recursive=True) for row in frame.take(SEARCH_ROWS)]
     layout = Layout.choose(frame.columns, sample, text)
     added = StructType([from_arrow_schema(results)[name] for name in layout.added])
     kept = [
@@ -56,8 +56,8 @@ def _analyze_batches(
     analyzer = _load(recipe, name)
     for batch in batches:
         # Spark's batches have thousands of rows. Chunks keep the Python objects of only a few in memory.
-        starts = range(0, batch.num_rows, SAMPLE_ROWS)
-        records = (row for start in starts for row in batch.slice(start, SAMPLE_ROWS).select(layout.read).to_pylist())
+        starts = range(0, batch.num_rows, SLICE_ROWS)
+        records = (row for start in starts for row in batch.slice(start, SLICE_ROWS).select(layout.read).to_pylist())
         done = 0
         for chunk in make_chunks(table_rows(layout, records)):
             results = analyze_to_frame(analyzer, chunk.rows).select(layout.added).to_arrow().cast(added)

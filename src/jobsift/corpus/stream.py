@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import Protocol
+from typing import Protocol, cast
 
 from jobsift import files
 from jobsift.ad import Ad
@@ -66,18 +66,16 @@ def read_chunks(
     sources: Sequence[files.Source], text: TextColumns, id: str | None, encoding: str | None, observer: Observer
 ) -> Iterator[Chunk]:
     total = sum(source.size for source in sources)
-    finished = finished_bytes = 0
-
-    def share() -> float | None:
-        # Sources are read in turn, so a million files are each looked at once, not once for every chunk.
-        nonlocal finished, finished_bytes
-        while finished < len(sources) and sources[finished].position >= sources[finished].size:
+    checksum = finished = finished_bytes = 0
+    for chunk in make_chunks(files.read_rows(sources, column_names(text), id, encoding, observer.note)):
+        for row in cast(list[files.Row], chunk.rows):
+            checksum = row.checksum(checksum)
+        # Sources are read in turn, so each of a million files is looked at once, and not for every chunk.
+        while finished < len(sources) - 1 and sources[finished].position >= sources[finished].size:
             finished_bytes += sources[finished].size
             finished += 1
-        current = sources[finished].position if finished < len(sources) else 0
-        return min((finished_bytes + current) / total, 1) if total else None
-
-    return make_chunks(files.read_rows(sources, column_names(text), id, encoding, observer.note), share)
+        share = min((finished_bytes + sources[finished].position) / total, 1) if total else None
+        yield Chunk(chunk.rows, share, checksum)
 
 
 def with_duplicates(chunks: Iterator[Chunk], pool: Pool, wanted: bool) -> Iterator[Chunk]:
