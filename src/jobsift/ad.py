@@ -4,6 +4,7 @@
 that nothing is there.
 """
 
+from bisect import bisect_right
 from typing import Any
 
 import msgspec
@@ -116,6 +117,13 @@ class Ad(Struct, kw_only=True):
         self.sections = sections
         for section in sections or ():
             section.__dict__["source"] = self.text or ""
+
+    def place_spans(self) -> None:
+        """Tell each skill and fact which section it begins in."""
+        if sections := self.sections:
+            starts = [section.start for section in sections[1:]]
+            for span in self.spans:
+                span.section = sections[bisect_right(starts, span.start)].label
 
     def section_text(self, label: str) -> str:
         """All the text with this label, one stretch a line."""

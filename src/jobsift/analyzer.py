@@ -1,14 +1,14 @@
 """The one path from text to result, which every interface calls."""
 
 import threading
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from os import PathLike
-from typing import TypeVar
+from pathlib import Path
 
 from jobsift import meaning
-from jobsift.ad import Ad, Fact, Section, Skill
+from jobsift.ad import Ad
 from jobsift.errors import InputError
 from jobsift.labeller import Batch, Curves, Labeller
 from jobsift.tagger import load_tagger
@@ -20,7 +20,6 @@ BATCH_CHARACTERS = 150_000
 BATCH_ADS = 512
 
 Source = str | PathLike[str]
-Span = TypeVar("Span", Skill, Fact)
 
 
 class Analyzer:
@@ -57,19 +56,32 @@ class Analyzer:
         self.languages = frozenset.intersection(*(labeller.languages for labeller in chosen))
         if not self.languages:
             raise InputError(f"{' and '.join(labeller.name for labeller in chosen)} have no language in common")
-        self.language = language
-        self.name = "+".join(labeller.name for labeller in self._labellers)
+        self.language = language and language.lower()
+        if self.language is not None and self.language not in self.languages:
+            raise InputError(f"language must be one of {', '.join(sorted(self.languages))}, got {language!r}")
         self._meaning = meaning.Interpreter(taxonomy)
+        self.name = "+".join(filter(None, [*(labeller.name for labeller in self._labellers), self._meaning.name]))
+        self.options = {
+            "model": _portable(model),
+            "sections": _portable(sections, "window"),
+            "skills": _portable(skills, "syntax", "confidence"),
+            "taxonomy": _portable(taxonomy),
+            "language": self.language,
+        }
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Callable[[], "Analyzer"], tuple[()]]:
+        """Another process loads the same models for itself."""
+        return partial(Analyzer, **self.options), ()
 
     def __call__(self, ad: str | Ad) -> Ad:
         """Analyse one ad. Of an `Ad`, the id, text and meta are kept and its labels are replaced, in a copy."""
-        return self.with_curves(ad)[0]
+        return next(self._pipe([ad]))
 
     def with_curves(self, ad: str | Ad) -> tuple[Ad, Curves | None]:
         """Analyse one ad, and also give each section's probability along its text."""
         result = _fresh(ad)
-        return result, self._analyze([result]).get(id(result))
+        return result, self._analyze([result], wants_curves=True).get(id(result))
 
     def pipe(self, ads: Iterable[str | Ad]) -> Iterator[Ad]:
         """Analyse a stream of ads, and yield the results in input order."""
@@ -82,13 +94,13 @@ class Analyzer:
             self._analyze(batch)
             yield from batch
 
-    def _analyze(self, ads: Sequence[Ad]) -> dict[int, Curves]:
+    def _analyze(self, ads: Sequence[Ad], wants_curves: bool = False) -> dict[int, Curves]:
         """Fill in the ads, and return their curves by object id."""
         for ad in ads:
             ad.model = self.name
             ad.error = ad.error or _refusal(ad.text)
         with self._lock:  # the labellers keep caches
-            batch = Batch([ad for ad in ads if not ad.error])
+            batch = Batch([ad for ad in ads if not ad.error], wants_curves)
             self._set_languages(batch)
             batch = _only(batch, [ad for ad in batch.ads if not ad.error])
             curves = self._label(batch)
@@ -122,9 +134,10 @@ class Analyzer:
                 if labels.facts is not None:
                     ad.facts = labels.facts
         for ad in batch.ads:
-            if ad.sections:
-                _place(ad.skills or [], ad.sections)
-                _place(ad.facts or [], ad.sections)
+            if len(self._labellers) > 1:
+                _drop_skills_in_facts(ad)
+                _keep_spans_whole(ad)
+            ad.place_spans()
         return curves
 
 
@@ -136,6 +149,13 @@ def analyze(text: str) -> Ad:
 @cache
 def _default_analyzer() -> Analyzer:
     return Analyzer()
+
+
+def _portable(source: Source | None, *bundled: str) -> str | None:
+    """An argument that still means the same in another working directory."""
+    if source is None or (isinstance(source, str) and source in bundled):
+        return source
+    return str(Path(source).absolute())
 
 
 def _fresh(ad: str | Ad) -> Ad:
@@ -170,11 +190,29 @@ def _batches(ads: Iterable[Ad]) -> Iterator[list[Ad]]:
 
 
 def _only(batch: Batch, ads: list[Ad]) -> Batch:
-    return batch if len(ads) == len(batch.ads) else Batch(ads)
+    return batch if len(ads) == len(batch.ads) else Batch(ads, batch.wants_curves)
 
 
-def _place(spans: list[Span], sections: list[Section]) -> None:
-    """Tell each span its section."""
-    starts = [section.start for section in sections]
-    for span in spans:
-        span.section = sections[max(bisect_right(starts, span.start) - 1, 0)].label
+def _drop_skills_in_facts(ad: Ad) -> None:
+    """Spans never overlap, and a word of the title or of a benefit is no skill, whatever a vocabulary says."""
+    if ad.facts and ad.skills:
+        covered = {place for fact in ad.facts for place in range(fact.start, fact.end)}
+        ad.skills = [skill for skill in ad.skills if covered.isdisjoint(range(skill.start, skill.end))]
+
+
+def _keep_spans_whole(ad: Ad) -> None:
+    """Spans and sections from different methods may disagree: move such a border behind the span."""
+    if not ad.sections or not ad.text:
+        return
+    spans = sorted(ad.spans, key=lambda span: span.start)
+    starts, sections, reached = [span.start for span in spans], [], 0
+    for section in ad.sections:
+        if section.start < reached:
+            rest = ad.text[reached : section.end]
+            section.start = reached + len(rest) - len(rest.lstrip())
+        if section.start < section.end:
+            if last := bisect_left(starts, section.end):
+                section.end = max(section.end, spans[last - 1].end)
+            sections.append(section)
+            reached = section.end
+    ad.sections = sections

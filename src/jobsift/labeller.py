@@ -15,8 +15,9 @@ from jobsift.text.tokens import Tokens, tokenize
 class Batch:
     """Ads on their way through the labellers. Each has its text, its language and what earlier labellers found."""
 
-    def __init__(self, ads: Sequence[Ad]) -> None:
+    def __init__(self, ads: Sequence[Ad], wants_curves: bool = False) -> None:
         self.ads = ads
+        self.wants_curves = wants_curves
         self.texts = [ad.text or "" for ad in ads]
 
     @cached_property

@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 from jobsift.cli.app import app
+from jobsift.cli.terminal import say
 from jobsift.errors import JobsiftError
 
 for _module in pkgutil.iter_modules(__path__):
@@ -14,6 +15,6 @@ for _module in pkgutil.iter_modules(__path__):
 def main() -> None:
     try:
         app()
-    except JobsiftError as error:
-        print(f"jobsift: {error}", file=sys.stderr)
+    except (JobsiftError, OSError) as error:
+        say(f"jobsift: {error}")
         sys.exit(1)

@@ -100,7 +100,7 @@ def _keys(characters: NDArray[np.uint32], first: Indices, lengths: Indices) -> N
     """A polynomial hash of each token, from the running sum over the whole batch."""
     powers, inverses = _powers(len(characters))
     sums = np.cumsum(characters * powers[: len(characters)])
-    keys: NDArray[np.uint64] = (sums[first + lengths - 1] - sums[first - 1]) * inverses[first]
+    keys: NDArray[np.uint64] = (sums[first + lengths - 1] - sums[first - 1]) * inverses[first] * _MULTIPLIER
     return keys
 
 

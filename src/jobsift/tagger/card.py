@@ -1,0 +1,40 @@
+"""The description that every tagger folder holds."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from jobsift.errors import ModelError
+from jobsift.tagger.heads import Heads
+
+BUNDLED = Path(__file__).parent / "model"
+FORMAT = 1
+CARD_FILE = "tagger.json"
+
+
+class Card(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    name: str
+    encoder: Literal["hashed", "transformer"]
+    languages: list[str]
+    sections: list[str]  # each list is empty if the model never saw that part labelled
+    skill_kinds: list[str]
+    fact_kinds: list[str]
+
+    @property
+    def heads(self) -> Heads:
+        return Heads(self.sections, self.skill_kinds, self.fact_kinds)
+
+    def save(self, folder: Path) -> None:
+        (folder / CARD_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Card":
+        try:
+            fields = msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=dict[str, object])
+            if fields.get("format") != FORMAT:
+                raise ModelError(f"{folder} has model format {fields.get('format')}, and this jobsift reads {FORMAT}")
+            return msgspec.convert(fields, cls)
+        except (OSError, msgspec.DecodeError) as error:
+            raise ModelError(f"{folder} is not a tagger's folder: {error}") from error

@@ -1,0 +1,119 @@
+"""Turns a clean ad into the forms in which ads really come."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from jobsift.ad import Ad
+from jobsift.tagger.heads import Heads
+from jobsift.text.characters import LOWER, SYMBOL, UPPER
+from jobsift.text.tokens import GLUED, LINE, PARAGRAPH, SPACED, Indices
+from jobsift.training.tagger.targets import SURE, UNKNOWN
+
+_HEADING = 9  # tokens at most
+
+
+class Example(NamedTuple):
+    """One ad, a row a token."""
+
+    words: NDArray[np.int32]  # places in the corpus's vocabulary
+    classes: NDArray[np.uint8]
+    gaps: NDArray[np.uint8]
+    shares: NDArray[np.uint8]
+    lengths: NDArray[np.uint8]
+
+    def take(self, tokens: Indices) -> "Example":
+        return Example._make(column[tokens] for column in self)
+
+
+def recased(ad: Ad, upper: bool) -> Ad:
+    """The ad in capitals or in small letters. "ß" becomes "SS", so offsets move."""
+    letters = [letter.upper() if upper else letter.lower() for letter in ad.text or ""]
+    places = list(accumulate(map(len, letters), initial=0))
+    parts = {
+        name: [msgspec.structs.replace(span, start=places[span.start], end=places[span.end]) for span in spans]
+        for name in ("sections", "skills", "facts")
+        if (spans := getattr(ad, name)) is not None
+    }
+    return Ad(text="".join(letters), language=ad.language, **parts)  # type: ignore[arg-type]
+
+
+def varied(example: Example, heads: Heads, random: Generator) -> Example:
+    """The whole ad, at times without headings or bullets, reordered, flattened, glued or hard-wrapped."""
+    drop_headings, shuffle = random.random(2) < (0.12, 0.08)
+    if drop_headings or shuffle:
+        sections = _sections(example, heads)
+        if drop_headings:
+            sections = [section[_has_heading(example, section) :] for section in sections]
+        order = random.permutation(len(sections)) if shuffle else range(len(sections))
+        example = example.take(np.concatenate([sentence for index in order for sentence in sections[index]]))
+    return _laid_out(example, heads, random)
+
+
+def excerpt(example: Example, heads: Heads, random: Generator) -> Example:
+    """A few sentences from a few sections: the very short ads and snippets that the corpus lacks."""
+    sections = _sections(example, heads)
+    sizes = np.array([1 + example.lengths[np.concatenate(section)].any() * 2.0 for section in sections])
+    count = min(len(sections), int(random.integers(1, 5)))
+    chosen = []
+    for index in np.sort(random.choice(len(sections), count, replace=False, p=sizes / sizes.sum())):
+        section = sections[index]
+        body = int(_has_heading(example, section))
+        start = int(random.integers(body, len(section)))
+        chosen += section[: body * (random.random() < 0.7)] + section[start : start + int(random.integers(1, 4))]
+    short = example.take(np.concatenate(chosen))
+    # The heading that made a skill optional may be gone.
+    short.shares[:, heads.optional] = UNKNOWN
+    return _laid_out(short, heads, random)
+
+
+def _sections(example: Example, heads: Heads) -> list[list[Indices]]:
+    """The tokens of each sentence of each section. No span is cut."""
+    inside = example.shares[:, heads.kinds].min(axis=1, initial=UNKNOWN) != UNKNOWN
+    cuts = (example.shares[:, heads.sentence] > SURE // 2) & (example.shares[:, heads.sentence] != UNKNOWN)
+    starts = [0, *(np.flatnonzero((cuts & (~inside | (example.lengths > 0)))[1:]) + 1).tolist()]
+    labels = example.shares[starts, : max(heads.sections.stop, 1)].argmax(axis=1).tolist()
+    sections: list[list[Indices]] = []
+    for index, (start, end) in enumerate(zip(starts, [*starts[1:], len(cuts)], strict=True)):
+        if index == 0 or labels[index] != labels[index - 1]:
+            sections.append([])
+        sections[-1].append(np.arange(start, end))
+    return sections
+
+
+def _has_heading(example: Example, section: list[Indices]) -> bool:
+    return len(section) > 1 and len(section[0]) <= _HEADING and not example.lengths[section[0]].any()
+
+
+def _laid_out(example: Example, heads: Heads, random: Generator) -> Example:
+    if random.random() < 0.1:
+        example = _without_bullets(example, heads)
+    gaps, classes = example.gaps.copy(), example.classes
+    breaks, style = gaps >= LINE, random.random()
+    if style < 0.16:
+        gaps[breaks] = SPACED
+    elif style < 0.22:
+        before = np.roll(classes, 1)
+        stays_apart = (before < UPPER) | (classes != LOWER)
+        gaps[breaks] = np.where(stays_apart[breaks], GLUED, SPACED)
+    elif style < 0.26:
+        columns = np.arange(len(gaps)) - np.maximum.accumulate(np.arange(len(gaps)) * breaks)
+        gaps[(gaps == SPACED) & (columns % random.integers(8, 16) == 0)] = LINE
+    elif style < 0.36:
+        gaps[breaks] = random.choice([LINE, PARAGRAPH])
+    gaps[0] = PARAGRAPH
+    return example._replace(gaps=gaps)
+
+
+def _without_bullets(example: Example, heads: Heads) -> Example:
+    is_bullet = (example.gaps >= LINE) & (example.classes == SYMBOL) & (np.roll(example.gaps, -1) == SPACED)
+    is_bullet &= example.shares[:, heads.kinds].min(axis=1, initial=UNKNOWN) == UNKNOWN
+    kept = np.flatnonzero(~is_bullet)
+    plain, follows = example.take(kept), np.roll(is_bullet, 1)[kept]
+    plain.gaps[follows] = example.gaps[kept[follows] - 1]
+    plain.shares[follows, heads.sentence] = SURE
+    return plain

@@ -1,0 +1,88 @@
+"""The training loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from jobsift.tagger.features import feature_weights
+from jobsift.training.tagger.corpus import Corpus, TrainingBatch
+from jobsift.training.tagger.loss import tagging_loss
+from jobsift.training.tagger.network import Network
+from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
+
+
+@dataclass(frozen=True)
+class Recipe:
+    passes: int
+    layer_rate: float = 4e-3
+    table_rate: float = 0.15
+    pair_rate: float = 0.15
+    batch_tokens: int = 5000
+    checked_weight: int = 3  # how often a pass shows an ad with checked labels, beside predicted ones
+    feature_dropout: float = 0.15
+    pair_dropout: float = 0.3
+
+
+def fit(network: Network, corpus: Corpus, recipe: Recipe, report: Callable[[int, float], None]) -> None:
+    """Train in place, and report each pass's number and mean loss."""
+    torch.set_flush_denormal(True)
+    examples = corpus.predicted + corpus.checked * (recipe.checked_weight if corpus.predicted else 1)
+    tokens = sum(len(example.words) for example in examples)
+    words = TableOptimizer(network.word_table, recipe.table_rate)
+    pairs = TableOptimizer(network.pair_table, recipe.pair_rate)
+    layers = LayerOptimizer(network, recipe.layer_rate)
+    network.train()
+    for done in range(recipe.passes):
+        losses, seen = [], 0
+        for batch in corpus.batches(examples, recipe.batch_tokens):
+            scores = _scores(network, batch, words, pairs, recipe, corpus.random)
+            targets = (torch.from_numpy(part).flatten(0, 1) for part in (batch.shares, batch.lengths))
+            loss = tagging_loss(corpus.heads, scores.flatten(0, 1), *targets)
+            loss.backward()  # type: ignore[no-untyped-call]
+            seen += batch.words.size
+            progress = (done + min(seen / tokens / 1.1, 0.999)) / recipe.passes  # excerpts and padding add a tenth
+            for optimizer in words, pairs, layers:
+                optimizer.step(min(progress * 100, 1, (1 - progress) / 0.8))
+            losses.append(loss.item())
+        report(done + 1, float(np.mean(losses)))
+    network.eval()
+    torch.set_flush_denormal(False)
+
+
+def _scores(
+    network: Network,
+    batch: TrainingBatch,
+    words: TableOptimizer,
+    pairs: TableOptimizer,
+    recipe: Recipe,
+    random: np.random.Generator,
+) -> Tensor:
+    # Dropping features makes the network read a word's parts and its context, as it must for a word it never saw.
+    weights = feature_weights(batch.features) * _kept(batch.features.shape, recipe.feature_dropout, random)
+    present = weights > 0
+    rows, places = words.rows(batch.features[present])
+    offsets = torch.from_numpy(np.cumsum(present.sum(axis=1)) - present.sum(axis=1))
+    sums = functional.embedding_bag(
+        places, rows, offsets, mode="sum", per_sample_weights=torch.from_numpy(weights[present])
+    )
+    vectors = functional.pad(network.words(sums), (0, 0, 1, 0))
+    rows, places = pairs.rows(batch.pairs)
+    pair_vectors = _gather(rows, places) * torch.from_numpy(_kept((*places.shape, 1), recipe.pair_dropout, random))
+    scores: Tensor = network.context(
+        _gather(vectors, torch.from_numpy(batch.words)), pair_vectors, torch.from_numpy(batch.layout)
+    )
+    return scores
+
+
+def _gather(rows: Tensor, places: Tensor) -> Tensor:
+    return rows.index_select(0, places.flatten()).unflatten(0, places.shape)
+
+
+def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> NDArray[np.float32]:
+    kept: NDArray[np.float32] = (random.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
+    return kept

@@ -1,0 +1,104 @@
+"""From labelled ads to a tagger's folder: from nothing, or on from a trained tagger."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+
+from jobsift.ad import Ad
+from jobsift.errors import InputError
+from jobsift.labeller import Batch
+from jobsift.tagger import Tagger, load_tagger
+from jobsift.tagger.card import Card
+from jobsift.training.tagger import export
+from jobsift.training.tagger.corpus import Corpus
+from jobsift.training.tagger.fit import Recipe, fit
+from jobsift.training.tagger.folder import model_folder
+from jobsift.training.tagger.labels import PARTS, describe, is_labelled
+from jobsift.training.tagger.network import Network
+
+FROM_NOTHING = Recipe(passes=12)
+# Small steps: the tagger is to move towards the new ads without leaving the old ones.
+ADAPTING = Recipe(passes=12, layer_rate=5e-4, table_rate=0.02, pair_rate=0.02, batch_tokens=2500)
+# New labels or a new language have further to go.
+EXTENDING = replace(ADAPTING, passes=30, layer_rate=2e-3, table_rate=0.05, pair_rate=0.05)
+_SAMPLE = 100  # ads that fix the scales of the 8-bit layers
+
+
+def train_tagger(
+    ads: Sequence[Ad],
+    output: Path,
+    *,
+    base: Path | None = None,
+    teacher: Path | None = None,
+    passes: int | None = None,
+    width: int = 80,
+    seed: int = 0,
+    report: Callable[[str], None] = lambda message: None,
+) -> None:
+    """Ads without any label are learned from the teacher's probabilities, or skipped if there is no teacher."""
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
+    start, expert = (None if folder is None else load_tagger(folder) for folder in (base, teacher))
+    card = _card(ads, start, expert)
+    if base is None or start is None:
+        network, recipe = Network(width, len(card.heads.names)), FROM_NOTHING
+    else:
+        network = _with_heads(export.load(base), start.card, card)
+        recipe = ADAPTING if msgspec.structs.replace(start.card, name=card.name) == card else EXTENDING
+    recipe = replace(recipe, passes=passes or recipe.passes)
+
+    with model_folder(output) as folder:
+        corpus = Corpus(card.heads, random)
+        for ad in ads:
+            if is_labelled(ad):
+                corpus.add(_completed(ad, start, card) if start else ad)
+            elif expert:
+                corpus.add(ad, expert)
+        if not (corpus.checked or corpus.predicted):
+            raise InputError("there is nothing to learn: no record has a text with sections, skills or facts")
+        fit(network, corpus, recipe, lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"))
+        sample = [ads[index] for index in random.permutation(len(ads))[:_SAMPLE]]
+        export.save(network, card, Batch(sample), folder)
+
+
+def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None) -> Card:
+    if start and start.card.encoder != "hashed":
+        raise InputError(f"training goes on only from a fast tagger, and {start.name} is a teacher: use --teacher")
+    known = expert or start
+    card = describe(ads, "tagger", "hashed", known.card if known else None)
+    if expert and card.heads.names != expert.heads.names:
+        raise InputError(f"the records use labels that the teacher {expert.name} does not know")
+    return card
+
+
+def _with_heads(network: Network, old: Card, new: Card) -> Network:
+    """Keep the output weights of the labels that stay, and start the new ones afresh."""
+    before, after = network.context.output, torch.nn.Linear(network.context.output.in_features, len(new.heads.names))
+    with torch.no_grad():
+        for row, name in enumerate(new.heads.names):
+            if name in old.heads.names:
+                source = old.heads.names.index(name)
+                after.weight[row], after.bias[row] = before.weight[source], before.bias[source]
+    network.context.output = after
+    return network
+
+
+def _completed(ad: Ad, start: Tagger, card: Card) -> Ad:
+    """Fill what was not labelled with the starting model's own results, so that it is not forgotten."""
+    if ad.language and ad.language not in start.languages:
+        return ad
+    found = start.label(Batch([ad]))[0]
+    ad = msgspec.structs.replace(ad)
+    if ad.sections is None and card.sections == start.card.sections:
+        ad.sections = found.sections
+    given = ad.spans
+    for part, kinds in zip(PARTS[1:], (card.skill_kinds, card.fact_kinds), strict=True):
+        spans = getattr(found, part)
+        if getattr(ad, part) is None and spans is not None and all(span.kind in kinds for span in spans):
+            free = [span for span in spans if all(span.end <= s.start or s.end <= span.start for s in given)]
+            setattr(ad, part, [msgspec.structs.replace(span, confidence=None) for span in free])
+    return ad
