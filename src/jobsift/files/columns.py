@@ -20,7 +20,6 @@ Field = tuple[str, ...]
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _URL = re.compile(r"(?:https?://|data:)\S+")
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]|â€")
-_PART_WORDS = 3  # fewer are a code or a category, whatever the column is called
 _PROSE_WORDS = 15
 _RESULT_FIELDS = ("sections", "skills", "facts")
 
@@ -50,8 +49,8 @@ class Columns:
     def to_ad(self, record: Record) -> Ad:
         """The ad in a record: its text joined and cleaned, and every other value in `meta`."""
         ad = Ad(id=_as_id(_get(record, self.id_field)) if self.id_field else None, meta=dict(record))
-        if self.id_field == ("id",):
-            ad.meta.pop("id", None)
+        if self.id_field and names.plain(self.id) == "id":
+            _remove(ad.meta, self.id_field)
         if is_result(record):
             ad.meta = {key: value for key, value in record.items() if key not in Ad.__struct_fields__} | _meta(record)
             if self.text_fields == (("text",),):
@@ -76,7 +75,7 @@ class Columns:
         if self.judged is None or record.keys() <= self.judged:
             return self.text_fields
         unseen = [key for key in record if key not in self.judged and names.names_text(key)]
-        return [*self.text_fields, *((key,) for key in unseen if _count_words(record[key]) >= _PART_WORDS)]
+        return [*self.text_fields, *((key,) for key in unseen if _count_words(record[key]) >= _least_words((key,)))]
 
 
 def is_result(record: Record) -> bool:
@@ -118,16 +117,9 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
     sure = set()
     for field, found in values.items():
         counts = [count for count in map(_count_words, found) if count]
-        name = _own_name(field)
-        if name in names.TEXT and len(field) == 1:
-            least = 0
-        elif names.NO_PART.search(name) or name in names.TITLE:
-            least = 40
-        else:
-            least = _PART_WORDS if names.names_text(name) or names.MAYBE_PART.search(name) else _PROSE_WORDS
-        if counts and (sum(counts) >= least * len(counts) or len(values) == 1):
+        if counts and sum(counts) >= _least_words(field) * len(counts) / (3 if len(values) == 1 else 1):
             words[field] = sum(counts)
-            if names.names_text(name) and sum(counts) >= _PROSE_WORDS * len(counts):
+            if names.names_text(_own_name(field)) and sum(counts) >= _PROSE_WORDS * len(counts):
                 sure.add(field)  # however few rows fill it
     if not words:
         # All rows may be empty. Each then gets its own error, and keeps its other values.
@@ -144,6 +136,16 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
         ranks[longest] = names.MAIN_RANK
     taken = sorted(ranks, key=lambda field: math.inf if (rank := ranks[field]) is None else rank)
     return taken, [field for field in words if field not in taken]
+
+
+def _least_words(field: Field) -> int:
+    """How long a column's values must be. Shorter ones are codes, names or categories."""
+    name = _own_name(field)
+    if name in names.TEXT and len(field) == 1:
+        return 1
+    if names.NO_PART.search(name) or name in names.TITLE:
+        return 40
+    return 3 if names.names_text(name) or names.MAYBE_PART.search(name) else _PROSE_WORDS
 
 
 def _least_share(field: Field) -> float:
@@ -163,7 +165,9 @@ def _choose_id(values: dict[Field, list[Any]]) -> Field | None:
     by_name = {names.plain("".join(field)): field for field in reversed(values)}
     for field in (by_name[name] for name in names.ID if name in by_name):
         ids = [found for found in map(_as_id, values[field]) if found]
-        if ids and (field == ("id",) or len(set(ids)) * 3 >= len(ids)):  # reposts share an id, a company's would more
+        if ids and (
+            names.plain("".join(field)) == "id" or len(set(ids)) * 3 >= len(ids)
+        ):  # reposts share an id, a company's would more
             return field
     return None
 

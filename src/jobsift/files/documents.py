@@ -12,7 +12,7 @@ from jobsift.files.limits import MAX_DOCUMENT, MAX_PAGES
 from jobsift.files.markup import markdown_to_text
 from jobsift.files.streams import check_zip
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(\w[\w-]*\s*[:=].*?)\r?\n\1[ \t]*(?:\r?\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([\w-]+ ?[:=].*?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
 _PDFIUM = threading.Lock()  # it is not safe in threads, which a server has
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -39,8 +39,9 @@ class Document:
 
 
 def _read_markdown(text: str) -> Ad:
+    text = re.sub(r"\r\n?", "\n", text)
     if front := _FRONT_MATTER.match(text):
-        return Ad(text=markdown_to_text(text[front.end() :]), meta={"front_matter": front[2]})
+        return Ad(text=markdown_to_text(text[front.end() :]), meta={"front_matter": front[2].strip()})
     return Ad(text=markdown_to_text(text))
 
 

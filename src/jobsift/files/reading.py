@@ -8,6 +8,7 @@ from os import PathLike
 
 from jobsift.ad import Ad
 from jobsift.errors import InputError
+from jobsift.files import names
 from jobsift.files.columns import ColumnError, Columns, choose_columns
 from jobsift.files.documents import Document
 from jobsift.files.entries import Entry, Record, failure, until_failure
@@ -17,7 +18,7 @@ from jobsift.files.limits import MAX_DOCUMENT, MB
 from jobsift.files.rows import Row
 from jobsift.files.sources import Notify, Source, find_sources
 from jobsift.files.streams import Content, open_content
-from jobsift.files.tables import read_csv, read_parquet, read_workbook
+from jobsift.files.tables import open_workbook, read_csv, read_parquet
 
 # Columns are chosen on this many records with prose, looked for among at most that many records or characters.
 _SAMPLE, _SEARCH, _SEARCH_SIZE = 200, 5000, 16 * MB
@@ -79,6 +80,12 @@ def read_upload(
 
 
 @dataclass
+class _Table:
+    columns: Columns
+    entries: Iterator[Entry]
+
+
+@dataclass
 class _Reader:
     text: Sequence[str] | None
     id: str | None
@@ -124,32 +131,43 @@ class _Reader:
     def _workbook(self, content: Content) -> Iterator[Row]:
         """Every sheet that has ads. Others tend to hold notes or look-up tables."""
         name = content.source.name
-        numbers = count(1)
+        tables: dict[str, _Table] = {}
         skipped: dict[str, InputError] = {}
-        sheets = 0
-        for sheet, entries in read_workbook(content):
-            sheets += 1
-            placed = (Entry(f"sheet {sheet}, {entry.place}", entry.content) for entry in entries)
-            try:
-                yield from self._table(name, placed, numbers)
-            except InputError as error:
-                skipped[sheet] = error
-        if skipped and len(skipped) == sheets:
-            raise next(iter(skipped.values()))
+        with open_workbook(content) as sheets:
+            for sheet, entries in sheets.items():
+                try:
+                    tables[sheet] = self._choose(entries)
+                except InputError as error:
+                    skipped[sheet] = error
+            if not tables:
+                raise max(skipped.values(), key=lambda error: isinstance(error, ColumnError))
+            named = {sheet for sheet, table in tables.items() if any(map(names.names_text, table.columns.text))}
+            numbers = count(1)
+            for sheet, table in tables.items():
+                if self.text or sheet in named or not named or len(table.columns.judged or ()) > 2:
+                    yield from self._rows(name, table, numbers)
+                else:
+                    skipped[sheet] = InputError("it looks like notes; if it has ads, name their column with --text")
         for sheet, cause in skipped.items():
             self._tell(name, f"skipped sheet {sheet}: {cause}")
 
-    def _table(self, name: str, entries: Iterator[Entry], numbers: Iterator[int] | None = None) -> Iterator[Row]:
+    def _table(self, name: str, entries: Iterator[Entry]) -> Iterator[Row]:
+        return self._rows(name, self._choose(entries), count(1))
+
+    def _choose(self, entries: Iterator[Entry]) -> _Table:
         entries = until_failure(entries)
         first, sample = _sample(entries)
         if not first:
             raise InputError("found no records")
         columns = choose_columns(sample, self.text, self.id) if sample else Columns((("text",),), judged=frozenset())
-        if sample:
-            self._tell(name, columns.note)
-        for entry, number in zip(chain(first, entries), numbers or count(1), strict=False):
+        return _Table(columns, chain(first, entries))
+
+    def _rows(self, name: str, table: _Table, numbers: Iterator[int]) -> Iterator[Row]:
+        if table.columns.note:
+            self._tell(name, table.columns.note)
+        for entry, number in zip(table.entries, numbers, strict=False):
             place = f"{name}, {entry.place}" if entry.place else name
-            yield Row(f"{name}#{number}", place, (entry, columns), _size(entry.content))
+            yield Row(f"{name}#{number}", place, (entry, table.columns), _size(entry.content))
 
     def _tell(self, name: str, note: str) -> None:
         """Say each thing once: a folder may have a million files that are all alike."""
