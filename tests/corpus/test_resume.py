@@ -141,8 +141,14 @@ def test_a_lost_spool_starts_afresh_and_a_damaged_checkpoint_is_named(run, break
 def test_two_runs_cannot_share_an_output(run, make_ads, tmp_path):
     paths = make_ads(12), tmp_path / "out.jsonl"
     refusals = []
-    run(*paths, observer=After(1, lambda: refusals.append(pytest.raises(InputError, run, *paths))))
-    assert "another run is at work" in str(refusals[0].value)
+
+    def intrude():
+        with pytest.raises(InputError, match="another run is at work") as refusal:
+            run(*paths)
+        refusals.append(refusal)
+
+    run(*paths, observer=After(1, intrude))
+    assert refusals
     assert len(paths[1].read_bytes().splitlines()) == 12
 
 

@@ -11,6 +11,7 @@ from jobsift.ad import Ad
 from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import Row
 from jobsift.corpus.stream import TextColumns, Unobserved, analyze_rows, column_names
+from jobsift.errors import InputError
 from jobsift.files.json_files import has_prose
 from jobsift.files.schema import SCHEMA, to_frame
 
@@ -44,6 +45,8 @@ class Layout:
         id: str | None = None,
         duplicates: bool = False,
     ) -> "Layout":
+        if len(set(names)) < len(names):
+            raise InputError(f"the frame's columns must have different names, got {', '.join(names)}")
         sample = sorted(top, key=has_prose, reverse=True)[:_SAMPLE_ROWS]
         columns = files.choose_columns(sample or [dict.fromkeys(names)], column_names(text), id)
         Unobserved().note(columns.note)

@@ -45,8 +45,6 @@ def analyze_frame(
     if not isinstance(frame, (pl.DataFrame, pandas.DataFrame) if pandas else pl.DataFrame):
         raise InputError(f"frame must be a pandas or Polars DataFrame, got {type(frame).__name__}")
     names = [str(name) for name in frame.columns]
-    if len(set(names)) < len(names):
-        raise InputError(f"the frame's columns must have different names, got {', '.join(names)}")
     layout = Layout.choose(names, _records(frame.head(SEARCH_ROWS), names), text, id, duplicates)
     chunks = make_chunks(table_rows(layout, _records(frame, layout.read)))
     with Pool(analyzer or Analyzer(), jobs) as pool:

@@ -44,17 +44,22 @@ def analyze_spark(frame: "DataFrame", text: TextColumns = None, *, analyzer: Ana
         if field.name in layout.kept
     ]
     analyzer = analyzer or Analyzer()
-    run = partial(_analyze_batches, pickle.dumps(analyzer), analyzer.name, layout, to_arrow_schema(added))
-    return frame.mapInArrow(run, StructType([*kept, *added]))
+    run = partial(
+        _analyze_batches, pickle.dumps(analyzer), analyzer.name, frame.columns, layout, to_arrow_schema(added)
+    )
+    # mapInArrow trips over a dot in a column's name, so the columns travel under their numbers.
+    numbered = frame.toDF(*(f"column{number}" for number in range(len(frame.columns))))
+    return numbered.mapInArrow(run, StructType([*kept, *added]))
 
 
 def _analyze_batches(
-    recipe: bytes, name: str, layout: Layout, added: "pa.Schema", batches: Iterable["pa.RecordBatch"]
+    recipe: bytes, model: str, names: list[str], layout: Layout, added: "pa.Schema", batches: Iterable["pa.RecordBatch"]
 ) -> Iterator["pa.RecordBatch"]:
     import pyarrow as pa
 
-    analyzer = _load(recipe, name)
-    for batch in batches:
+    analyzer = _load(recipe, model)
+    for numbered in batches:
+        batch = numbered.rename_columns(names)
         # Spark's batches have thousands of rows. Chunks keep the Python objects of only a few in memory.
         starts = range(0, batch.num_rows, SLICE_ROWS)
         records = (row for start in starts for row in batch.slice(start, SLICE_ROWS).select(layout.read).to_pylist())
