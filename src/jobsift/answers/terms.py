@@ -1,0 +1,122 @@
+"""The skills or benefits that the ads name, and every mention of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from jobsift.ad import SECTION_LABELS, SKILL_KINDS
+from jobsift.answers.sample import Sample
+from jobsift.answers.tally import NEEDS
+from jobsift.errors import InputError
+from jobsift.meaning.names import concepts
+
+Names = str | Sequence[str] | None
+NAME_LANGUAGES = ("en", "de")
+
+
+@dataclass(frozen=True)
+class Terms:
+    table: pl.DataFrame  # item, name, concept, kind
+    mentions: pl.DataFrame  # item, row, need
+
+    @classmethod
+    def plain(cls, table: pl.DataFrame, mentions: pl.DataFrame) -> "Terms":
+        """Things to count that are neither required nor optional."""
+        return cls(table, mentions.select("item", "row", need=pl.lit(NEEDS.index("elsewhere"), pl.UInt8)))
+
+    def only(self, condition: pl.Expr) -> "Terms":
+        table = self.table.filter(condition)
+        return Terms(table, self.mentions.filter(pl.col("item").is_in(table["item"].implode())))
+
+
+def as_names(names: Names) -> list[str]:
+    """One name, several, or several with commas between them."""
+    listed = [names] if isinstance(names, str) else names or []
+    return [name.strip().lower() for entry in listed for name in entry.split(",") if name.strip()]
+
+
+def check_names(what: str, names: Sequence[str], allowed: Sequence[str]) -> None:
+    if unknown := [name for name in names if name not in allowed]:
+        raise InputError(f"{what} must be one of {', '.join(allowed)}, got {unknown[0]!r}")
+
+
+def read_terms(sample: Sample, kind: Names = None, section: Names = None, names: str = "en") -> Terms:
+    """The terms of these kinds, with their mentions in these sections. By default, all skills."""
+    kinds, sections = as_names(kind), as_names(section)
+    check_names("names", [names], NAME_LANGUAGES)
+    if "benefit" in kinds and len(set(kinds)) > 1:
+        raise InputError("benefits are counted apart from skills: ask for the kind benefit alone")
+    spans = _spans(sample, "benefit" in kinds)
+    if sections:
+        if not set(sections) <= set(SECTION_LABELS):  # a trained model may have labels of its own
+            own = spans.select(pl.col("section").drop_nulls().unique()).collect().to_series()
+            check_names("section", sections, list(dict.fromkeys([*SECTION_LABELS, *own])))
+        spans = spans.filter(pl.col("section").is_in(sections))
+    keys = pl.Series(dtype=pl.Categorical(pl.Categories.random()))  # its codes keep their meaning while it lives
+    mentions = spans.select(
+        item=_item(keys.dtype),
+        row="row",
+        need=_NEED,
+        kind=pl.col("kind").cast(pl.Categorical(pl.Categories.random(physical=pl.UInt8))),
+    ).collect(engine="streaming")
+    if mentions["item"].has_nulls():
+        raise InputError("some skills or benefits have no name: analyse the ads again")
+    table = _name_concepts(_vote(mentions, keys.dtype), spans, names)
+    check_names("kind", kinds, list(dict.fromkeys([*SKILL_KINDS, "benefit", *table["kind"].unique().sort()])))
+    terms = Terms(table, mentions.drop("kind"))
+    return terms.only(pl.col("kind").is_in(kinds)) if kinds else terms
+
+
+def taxonomy_groups(sample: Sample, terms: Terms) -> pl.Series:
+    """Each term's ESCO group, or null."""
+    linked = _spans(sample, benefits=False).filter(pl.col("group").is_not_null())
+    votes = linked.group_by(pl.coalesce("concept", "name").alias("key"), "group").len().collect(engine="streaming")
+    if not votes.height:
+        raise InputError("no skill has an ESCO group: analyse the ads with --taxonomy")
+    winners = votes.sort("len", "group", descending=[True, False]).unique("key", keep="first")
+    keys = terms.table.select(pl.coalesce("concept", "name")).to_series()
+    return keys.replace_strict(winners["key"], winners["group"], default=None)
+
+
+def _spans(sample: Sample, benefits: bool) -> pl.LazyFrame:
+    # In this form Polars reads from Parquet only the fields that are used later, five times faster than all.
+    field = "facts" if benefits else "skills"
+    spans = sample.results.select("row", field).explode(field, empty_as_null=False, keep_nulls=False).unnest(field)
+    return spans.filter(pl.col("kind") == "benefit") if benefits else spans
+
+
+def _item(keys: pl.DataType) -> pl.Expr:
+    """A number for the concept, which is odd, or else for the name. A name is never merged with a concept's id."""
+    code = pl.coalesce("concept", "name").cast(keys).to_physical()
+    return code * 2 + pl.col("concept").is_not_null()
+
+
+_NEED = (
+    pl.when("optional").then(pl.lit(NEEDS.index("optional"), pl.UInt8))
+    .when(section="requirements").then(NEEDS.index("required"))
+    .when(section="job").then(NEEDS.index("duties"))
+    .otherwise(NEEDS.index("elsewhere"))
+)  # fmt: skip
+
+
+def _vote(mentions: pl.DataFrame, keys: pl.DataType) -> pl.DataFrame:
+    """The terms, each with the kind that it was given most often."""
+    votes = mentions.lazy().group_by("item", "kind").len().collect(engine="streaming").cast({"kind": pl.String})
+    winners = votes.sort("len", "kind", descending=[True, False]).unique("item", keep="first")
+    key = (pl.col("item") // 2).cat.to(keys).cast(pl.String)
+    return winners.select("item", name=key, concept=pl.when(pl.col("item") % 2 == 1).then(key), kind="kind")
+
+
+def _name_concepts(table: pl.DataFrame, spans: pl.LazyFrame, language: str) -> pl.DataFrame:
+    ids = table["concept"].drop_nulls()
+    known = [concepts()[id] for id in ids if id in concepts()]
+    names, kinds = {each.id: each.name(language) for each in known}, {each.id: each.kind for each in known}
+    if own := [id for id in ids if id not in names]:  # from the user's taxonomy
+        named = spans.filter(pl.col("concept").is_in(own)).group_by("concept").agg(pl.col("name").min())
+        names |= dict(named.collect(engine="streaming").iter_rows())
+    concept = pl.col("concept")
+    return table.with_columns(
+        name=pl.coalesce(concept.replace_strict(names, default=None, return_dtype=pl.String), "name"),
+        kind=pl.coalesce(concept.replace_strict(kinds, default=None, return_dtype=pl.String), "kind"),
+    )
