@@ -11,11 +11,11 @@ from jobsift.labeller import Curves
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Each label also has its own dashes.
 SECTION_COLOURS = {
-    "company": "#0072b2",
-    "job": "#009e73",
+    "company": "#cc79a7",
+    "job": "#0072b2",
     "requirements": "#d55e00",
-    "offer": "#cc79a7",
-    "other": "#8a8a8a",
+    "offer": "#009e73",
+    "other": "#7d8793",
 }
 _SPARE_COLOURS = ("#e69f00", "#56b4e9", "#7b4fb3", "#8c6d31")
 _DASHES = ("none", "9 4", "3 3", "10 3 2 3", "1 4")
