@@ -4,6 +4,7 @@ import sys
 import time
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -12,6 +13,7 @@ from jobsift import Ad
 from jobsift.corpus.chunks import Chunk
 from jobsift.corpus.pool import Pool, WorkerError
 from jobsift.errors import InputError
+from jobsift.tagger.card import Card
 
 
 def chunks_of(*texts):
@@ -76,6 +78,14 @@ def test_an_ad_that_always_crashes_its_worker_costs_only_itself(doubles):
 def test_workers_that_cannot_start_stop_the_run_and_blame_no_ad(doubles):
     with pytest.raises(WorkerError, match="exit code 4"):
         run(doubles.obey, chunks_of(*"abcdefgh"), analyzer=doubles.DiesWhenLoaded())
+
+
+@pytest.mark.parametrize(("encoder", "in_workers"), [("hashed", True), ("transformer", False)])
+def test_a_transformer_is_not_copied_into_workers_by_default(doubles, tmp_path, monkeypatch, encoder, in_workers):
+    monkeypatch.setattr("jobsift.corpus.pool.usable_cores", lambda: 2)
+    Card(name="test", encoder=encoder, languages=[], sections=[], skill_kinds=[], fact_kinds=[]).save(tmp_path)
+    results = run(doubles.obey, chunks_of(*"abcdefgh"), None, SimpleNamespace(options={"model": tmp_path}))
+    assert {pid != os.getpid() for pid, _ in results} == {in_workers}
 
 
 def test_jobs_must_be_positive():

@@ -24,6 +24,7 @@ from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import Chunk, Row
 from jobsift.corpus.worker import receive, send
 from jobsift.errors import InputError, JobsiftError
+from jobsift.tagger.card import Card
 
 Result = TypeVar("Result")
 Task = Callable[[Analyzer, Sequence[Row | Ad]], Result]
@@ -60,6 +61,12 @@ def usable_cores() -> int:
     return cores
 
 
+def _default_jobs(analyzer: Analyzer) -> int:
+    # A transformer takes gigabytes in each process, and uses all cores by itself.
+    model = analyzer.options["model"]
+    return 1 if model and Card.load(Path(model)).encoder == "transformer" else usable_cores()
+
+
 class Pool:
     """Up to `jobs` workers, each with its own copy of the analyzer. Leaving the `with` block ends them at once."""
 
@@ -67,7 +74,7 @@ class Pool:
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs must be at least 1, got {jobs}")
         self._analyzer = analyzer
-        self._jobs = jobs or usable_cores()
+        self._jobs = jobs or _default_jobs(analyzer)
         # A thread for each worker hands it the next chunk the moment it has answered.
         self._threads = ThreadPoolExecutor(self._jobs)
         self._workers: dict[int, _Worker] = {}

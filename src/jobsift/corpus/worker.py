@@ -1,6 +1,5 @@
 """A worker process: it runs the calls that come down its standard input, for as long as its parent lives."""
 
-import gc
 import os
 import pickle
 import sys
@@ -38,7 +37,6 @@ def serve() -> None:
         except Exception as error:
             send(replies, _failure(error))
             return
-        gc.freeze()  # the model stays, so the collector need not walk through it again and again
         send(replies, pickle.dumps(None))
         while True:
             try:
