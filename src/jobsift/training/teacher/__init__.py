@@ -1,0 +1,1 @@
+"""Tunes a transformer as a slow and accurate tagger, for the fast one to learn from."""
