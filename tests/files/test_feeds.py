@@ -31,10 +31,19 @@ def test_json_shapes(read, records, as_records, shape, name):
     assert as_records(read(name, SHAPES[shape](records))) == records
 
 
-@pytest.mark.parametrize("shape", ["list", "wrapper", "deep wrapper", "two lists", "groups"])
+@pytest.mark.parametrize("shape", ["list", "wrapper", "deep wrapper", "two lists", "groups", "one after another"])
 def test_large_json_is_streamed_to_the_same_ads(read, records, as_records, shape, monkeypatch):
     monkeypatch.setattr(json_files, "WHOLE", 50)
+    monkeypatch.setattr(json_files, "MAX_ROW", 520)
+    monkeypatch.setattr(json_files, "_BLOCK", 4)
     assert as_records(read("ads.json", SHAPES[shape](records))) == records
+
+
+def test_large_json_may_hold_what_python_writes(read, monkeypatch):
+    monkeypatch.setattr(json_files, "WHOLE", 10)
+    ads = read("ads.json", json.dumps([{"id": 2**70, "text": "half \ud83d", "pay": float("nan")}] * 2)[:-1])
+    assert (ads[1].id, ads[1].text, ads[1].meta) == (str(2**70), "half \ud83d", {"pay": None})
+    assert ads[2].error == "ads.json, after record 2: the JSON is cut off"
 
 
 def test_one_ad_with_lists_of_its_own(read, texts):
@@ -76,10 +85,8 @@ def test_cut_off_json_keeps_the_ads_before_the_cut(read, records, texts):
 
 
 def elements(records, tag):
-    return "".join(
-        f'<{tag} id="{ad["id"]}"><description><![CDATA[{ad["description"]}]]></description><city>{ad["city"]}</city></{tag}>'
-        for ad in records
-    )
+    fields = "<description><![CDATA[{description}]]></description><city>{city}</city>"
+    return "".join(f'<{tag} id="{ad["id"]}">{fields.format(**ad)}</{tag}>' for ad in records)
 
 
 FEEDS = {
@@ -87,6 +94,7 @@ FEEDS = {
     "rss": lambda ads: f"<rss><channel><description>Jobs</description>{elements(ads, 'item')}</channel></rss>",
     "unknown tags": lambda ads: f"<export><liste>{elements(ads, 'vakanz')}</liste></export>",
     "wrapped": lambda ads: f"<data><total>3</total><jobs>{elements(ads, 'vakanz')}</jobs></data>",
+    "two kinds": lambda ads: f"<all>{elements(ads[:2], 'job')}{elements(ads[2:], 'internship')}</all>",
     "namespace": lambda ads: f'<feed xmlns="urn:jobs">{elements(ads, "entry")}</feed>',
     "declared": lambda ads: f'<?xml version="1.0" encoding="windows-1252"?><x>{elements(ads, "ad")}</x>'.encode(
         "cp1252"
@@ -104,6 +112,12 @@ def test_xml_sections_are_parts_of_one_ad(read, texts):
     sections = "".join(f"<part><name>Teil</name><value>{text}</value></part>" for text in texts[1:])
     [ad] = read("feed.xml", f"<all><position><id>7</id><parts>{sections}</parts></position></all>")
     assert (ad.id, ad.text) == ("7", f"Teil\n{texts[1]}\nTeil\n{texts[2]}")
+
+
+def test_xml_that_does_not_declare_its_encoding(read, records, as_records):
+    data = FEEDS["jobs"](records).encode("cp1252")
+    assert as_records(read("feed.xml", data, encoding="cp1252")) == records
+    assert "--encoding cp1252" in read("feed.xml", data)[-1].error
 
 
 def test_xhtml_inside_xml(read):

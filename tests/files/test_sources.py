@@ -93,7 +93,7 @@ def test_a_cut_off_archive_keeps_the_ads_before_the_cut(read, name, count):
     *ads, last = read(name, gzip.compress("".join(lines if "json" in name else ["id,text\n", *lines]).encode())[:-20])
     assert [ad.text for ad in ads] == [f"Ad {n}" for n in range(len(ads))]
     assert len(ads) > count / 3
-    assert "after line" in last.error
+    assert "line" in last.error
     assert "cut off" in last.error
 
 

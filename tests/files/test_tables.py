@@ -46,6 +46,7 @@ SAVED_AS = {
     "separator line": lambda rows: "sep=;\r\n" + as_csv(rows, delimiter=";"),
     "title": lambda rows: as_csv([["Job ads, March"], ["Source:", "our board"], [], *rows], delimiter=";"),
     "padded title": lambda rows: as_csv([["Stellenanzeigen", "", ""], ["", "", ""], *rows]),
+    "long note": lambda rows: as_csv([["Note:", "These are all the ads that we found in March"], *rows]),
     "empty rows": lambda rows: as_csv([rows[0], [], rows[1], ["", " ", ""], *rows[2:], []]),
     "letter case": lambda rows: as_csv([["ID", " DESCRIPTION ", "city"], *rows[1:]]),
     "trailing separator": lambda rows: as_csv([[*row, ""] for row in rows]),
@@ -97,6 +98,11 @@ def test_a_table_without_a_header_keeps_its_first_row(read, rows, texts):
     assert [ad.text for ad in read("ads.csv", as_csv(rows[1:]))] == texts
 
 
+def test_a_value_that_looks_like_a_title_is_not_the_header(read, texts):
+    ads = read("ads.csv", as_csv([["Nr", "Staat", "Details"], [1, "ID", texts[0]], [2, "ID", ""], [3, "NY", texts[1]]]))
+    assert [ad.text for ad in ads] == [texts[0], None, texts[1]]
+
+
 def test_one_column(read, texts):
     assert [ad.text for ad in read("ads.csv", "text\nJava, SQL, Git\nC, R, Go\n")] == ["Java, SQL, Git", "C, R, Go"]
     assert [ad.text for ad in read("ads.csv", as_csv([[text] for text in texts]))] == texts
@@ -130,11 +136,13 @@ def test_workbook_values_are_as_the_sheet_shows_them(read):
     assert (ad.id, ad.text, ad.meta) == ("17", "Cook\r\nwanted", {"zip": "01067"})
 
 
-def test_parquet_keeps_its_types(read, texts):
+@pytest.mark.parametrize("count", [1, 600])
+def test_parquet_keeps_its_types(read, texts, count):
     meta = {"day": datetime.date(2024, 3, 1), "pay": Decimal("12.50"), "place": {"zip": "01067"}, "tags": ["a"]}
     file = io.BytesIO()
-    pl.DataFrame([{"job_id": 2**62 + 1, "body": texts[0], **meta}]).write_parquet(file)
-    [ad] = read("ads.parquet", file.getvalue())
+    pl.DataFrame([{"job_id": 2**62 + 1, "body": texts[0], **meta}] * count).write_parquet(file)
+    *others, ad = read("ads.parquet", file.getvalue(), id="job_id")
+    assert len(others) == count - 1
     assert (ad.id, ad.text, ad.meta) == (str(2**62 + 1), texts[0], {"job_id": 2**62 + 1, **meta})
 
 

@@ -85,7 +85,8 @@ def test_odd_characters_and_values_do_not_crash(tmp_path, name):
         assert (row["text"], row["day"], row["pay"]) == ("a\ufffd\ufffdb", "2024-03-01", "")
     else:
         [ad] = files.read_records(tmp_path / name)
-        assert ad.text == ("a\ud83d\0b" if name == "out.jsonl" else "a\ufffd\0b")
+        half = chr(0xD83D) if name == "out.jsonl" else "\ufffd"
+        assert ad.text == f"a{half}\0b"
         assert (ad.meta["day"], ad.meta["pay"], ad.meta["big"]) == ("2024-03-01", None, 10**30)
 
 
@@ -161,7 +162,7 @@ def labelled(tmp_path, **labels):
         ({"skills": [span(4, 4)]}, "empty"),
         ({"skills": [span(0, 4)], "facts": [span(2, 8, "title")]}, "overlaps"),
         ({"skills": [span(0, 4, "magic")]}, "kind must be one of"),
-        ({"skills": [span(0, 4, text="SQL")]}, "but the text there is 'Java'"),
+        ({"skills": [span(0, 4, text="SQL")]}, "the text there, 'Java'"),
         ({"sections": [{"label": "job", "start": 0, "end": 5}, {"label": "offer", "start": 4, "end": 9}]}, "overlaps"),
         ({"skills": "Java"}, "not a jobsift record"),
         ({"format": 99}, "upgrade"),

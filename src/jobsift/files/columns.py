@@ -51,6 +51,8 @@ class Columns:
         ad = Ad(id=_as_id(_get(record, self.id_field)) if self.id_field else None, meta=dict(record))
         if self.id_field and names.plain(self.id) == "id":
             _remove(ad.meta, self.id_field)
+        if _has_own_meta(record):
+            ad.meta = {key: value for key, value in ad.meta.items() if key != "meta"} | record["meta"]
         if is_result(record):
             ad.meta = {key: value for key, value in record.items() if key not in Ad.__struct_fields__} | _meta(record)
             if self.text_fields == (("text",),):
@@ -88,12 +90,18 @@ def is_result(record: Record) -> bool:
     return ("sections" in record or "facts" in record) and not any(spans)
 
 
+def _has_own_meta(record: Record) -> bool:
+    return isinstance(record.get("text"), str) and isinstance(record.get("meta"), dict)
+
+
 def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, id: str | None = None) -> Columns:
     """Look at some records, and take the named columns, or else all that hold a part of the ad."""
     values: dict[Field, list[Any]] = {}
     for record in sample:
         if is_result(record) and not (text or id):
             record = {"id": record.get("id"), "text": record["text"]}
+        elif _has_own_meta(record) and not (text or id):
+            record = record | {"meta": True}
         for field, value in _leaves(record):
             values.setdefault(field, []).append(value)
     id_field = _find(id, values, "--id") if id else _choose_id(values)
@@ -114,7 +122,7 @@ def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, 
 def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field], list[Field]]:
     """The columns to take, and those with prose that is too little to be part of the ad."""
     words: dict[Field, int] = {}
-    sure = set()
+    sure: set[Field] = set()
     for field, found in values.items():
         counts = [count for count in map(_count_words, found) if count]
         if counts and sum(counts) >= _least_words(field) * len(counts) / (3 if len(values) == 1 else 1):
@@ -123,7 +131,7 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
                 sure.add(field)  # however few rows fill it
     if not words:
         # All rows may be empty. Each then gets its own error, and keeps its other values.
-        if named := [field for field in values if len(field) == 1 and _own_name(field) in names.TEXT]:
+        if named := [field for field in values if names.plain(field) in names.TEXT]:
             return named, []
         raise ColumnError(
             f"found {rows:,} {'record' if rows == 1 else 'records'} but no ad text, only short values in "
@@ -165,9 +173,8 @@ def _choose_id(values: dict[Field, list[Any]]) -> Field | None:
     by_name = {names.plain("".join(field)): field for field in reversed(values)}
     for field in (by_name[name] for name in names.ID if name in by_name):
         ids = [found for found in map(_as_id, values[field]) if found]
-        if ids and (
-            names.plain("".join(field)) == "id" or len(set(ids)) * 3 >= len(ids)
-        ):  # reposts share an id, a company's would more
+        # Reposts share an id, but one that most rows share is not the ad's.
+        if ids and (names.plain("".join(field)) == "id" or len(set(ids)) * 3 >= len(ids)):
             return field
     return None
 

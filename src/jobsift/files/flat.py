@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -49,14 +49,16 @@ def ad_rows(ad: Ad, with_text: bool, summarise: Summarise | None) -> Iterator[tu
 def skill_rows(ad: Ad) -> Iterator[tuple[Flat, Flat]]:
     """A row for each skill. An ad without any keeps one row, so that shares of all ads can be computed."""
     identity, meta = _identity(ad), _spread(ad.meta)
-    for skill in ad.skills or [None]:
+    skills: Sequence[Skill | None] = ad.skills or []
+    for skill in skills or [None]:
         row = {"skill": skill.text if skill else None} | {name: getattr(skill, name, None) for name in _SKILL_FIELDS}
         yield identity | row, meta
 
 
 def write_rows(rows: Callable[[], Iterable[tuple[Flat, Flat]]], blank: Flat, file: TextIO, semicolons: bool) -> None:
     """Go through the rows twice: the last one may still bring a new column."""
-    own, given = dict.fromkeys(blank), {}
+    own = dict(blank)
+    given: Flat = {}
     for row, meta in rows():
         own |= row
         given |= meta

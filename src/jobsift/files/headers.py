@@ -53,16 +53,21 @@ def _repeats(cells: Cells, titles: Cells) -> bool:
 
 def header_index(rows: Sequence[Cells]) -> int | None:
     """The row that best names the columns, below any title and notes. None if the ads begin at once."""
+    rows = rows[:_ROWS_ABOVE_HEADER]
+    widest = max(map(count_filled, rows), default=0)
     candidates = []
-    widest = max(map(count_filled, rows[:_ROWS_ABOVE_HEADER]), default=0)
-    for index, cells in enumerate(rows[:_ROWS_ABOVE_HEADER]):
+    above_ads = True
+    for index, cells in enumerate(rows):
         filled, known = count_filled(cells), known_names(cells)
         words = max(len(str(cell).split()) for cell in cells)
-        if (filled > 1 or widest == 1 or known) and (known or words <= 6):
-            # Pandas leaves the title of its index empty.
-            candidates.append((known, filled + (cells[0] in ("", None)), -index))
-        elif filled > 1 and (words > 20 or candidates) and filled >= widest - 1:
-            break  # an ad
+        if words > 6 and known < 2:
+            above_ads = above_ads and (filled < widest - 1 or (filled == 1 < widest))
+            continue
+        # Below a long text, which may be a note or an ad, only a text column's name makes a header.
+        names_text = known and any(names.plain(cell) in names.TEXT for cell in cells) and 2 * filled > widest
+        has_numbers = any(str(cell).isdigit() for cell in cells)
+        if (filled > 1 or widest == 1 or known) and (above_ads or names_text) and not (candidates and has_numbers):
+            candidates.append((known, filled + (not _is_filled(cells[0])), -index))  # Pandas' index has no title
     if not candidates:
         return None
     known, _, index = max(candidates)

@@ -3,20 +3,24 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, count
+from contextlib import suppress
+from itertools import count
 from typing import Any, TextIO
 
 from jobsift.errors import InputError
 from jobsift.files import names
-from jobsift.files.columns import is_result
 from jobsift.files.entries import DECODER, Entry, as_record, parse_line
-from jobsift.files.limits import MAX_DEPTH, MB, TOO_DEEP, TOO_LONG, check_depth
+from jobsift.files.limits import MAX_ROW, MB, TOO_LONG, check_depth
 from jobsift.files.streams import Content, check_decoded, lines_of
+from jobsift.files.wrappers import ads_in, has_prose
 
 # A smaller document is parsed at once, which lets us weigh all its parts. A larger one is streamed.
 WHOLE = 16 * MB
-_PROSE_WORDS = 20
 _SPACE = re.compile(r"\s*")
+_BLOCK = 2**16
+_INVALID = "not valid JSON, and cannot be read on"
+_CUT_OFF = "the JSON is cut off"
+_TOKEN = re.compile(r"[^\s,:]")
 
 
 def read_json(content: Content, encoding: str | None, *, lines: bool) -> Iterator[Entry]:
@@ -29,83 +33,6 @@ def read_json(content: Content, encoding: str | None, *, lines: bool) -> Iterato
     elif len(start) > 1 and head.lstrip()[0] != "[":
         lines = lines or any(_is_object(line) for line in start if not line[0].isspace())
     return _read_lines(text) if lines else _read_document(text)
-
-
-def ads_in(value: Any, *, top: bool = True) -> Iterator[Any]:
-    """The ads in a JSON value, which may be one itself."""
-    if isinstance(value, list):
-        for item in value:
-            yield from ads_in(item, top=False)
-        return
-    lists = _lists(value, top) if isinstance(value, dict) and not is_result(value) else []
-    if lists and has_prose(value):  # then the ads are where the prose is, which may be outside all lists
-        lists = [items for items in lists if has_prose(items)]
-    for items in lists:
-        yield from ads_in(items)
-    if not lists:
-        yield value
-
-
-def has_prose(value: Any) -> bool:
-    if isinstance(value, str):
-        return len(value.split(maxsplit=_PROSE_WORDS)) > _PROSE_WORDS
-    if isinstance(value, dict):
-        return any(map(has_prose, value.values()))
-    return isinstance(value, list) and any(map(has_prose, value))
-
-
-def _lists(wrapper: dict[str, Any], top: bool) -> list[list[Any]]:
-    """The lists of ads under an object. An ad has lists too, of places or sections, which must not count."""
-    if top and (table := _by_columns(wrapper) or _by_ids(wrapper)):
-        return [table]
-    if isinstance(graph := wrapper.get("@graph"), list):
-        return [[node for node in graph if isinstance(node, dict) and "JobPosting" in str(node.get("@type"))]]
-    may_wrap = top and not any(
-        names.names_text(key) or has_prose(value) for key, value in wrapper.items() if isinstance(value, str | None)
-    )
-    titled = any(names.plain(key) in names.KNOWN for key in wrapper)
-    found = []
-    for key, value in wrapper.items():
-        named = names.plain(key) in names.ADS
-        if isinstance(value, dict) and may_wrap:
-            found += _lists(value, named or not titled)
-        elif isinstance(value, list) and (named or not names.names_text(key)):
-            # Sections have a heading and a text, and an ad has more.
-            unnamed = may_wrap and _are_ads(value) and (not titled or len(value[0]) > 3)
-            if unnamed or (named and (may_wrap or _are_ads(value))):
-                found.append(value)
-    return found
-
-
-def _are_ads(items: list[Any]) -> bool:
-    return bool(items) and isinstance(items[0], dict) and (has_prose(items) or any(map(names.names_text, items[0])))
-
-
-def _by_columns(wrapper: dict[str, Any]) -> list[Any]:
-    """The rows of a table in one of the layouts that Pandas writes."""
-    columns, data = wrapper.get("columns"), wrapper.get("data")
-    if isinstance(columns, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
-        return [dict(zip(map(str, columns), row, strict=False)) for row in data]
-    text = next((cells for key, cells in wrapper.items() if names.plain(key) in names.TEXT), None)
-    if not isinstance(text, dict | list) or not text:
-        return []
-    rows = list(text) if isinstance(text, dict) else range(len(text))
-    alike = all(type(cells) is type(text) and len(cells) == len(text) for cells in wrapper.values())
-    if not alike or any(isinstance(text[row], dict | list) or names.plain(row) in names.KNOWN for row in rows):
-        return []
-    return [{column: cells[row] for column, cells in wrapper.items()} for row in rows]
-
-
-def _by_ids(wrapper: dict[str, Any]) -> list[Any]:
-    """The ads of an object that has them under their ids."""
-    ads = list(wrapper.values())
-    if not ads or not all(isinstance(ad, dict) and 2 * len(ad.keys() & ads[0].keys()) >= len(ad) for ad in ads):
-        return []
-    if any(names.plain(key) in names.ADS or names.rank(key) is not None for key in wrapper if key.isalpha()):
-        return []  # the parts of one ad, or a further wrapper
-    if not _are_ads(ads) or _lists(ads[0], top=False):
-        return []
-    return [{"id": key} | ad for key, ad in wrapper.items()]
 
 
 def _is_object(line: str) -> bool:
@@ -137,19 +64,18 @@ def _read_lines(text: TextIO) -> Iterator[Entry]:
 
 
 def _read_document(text: TextIO) -> Iterator[Entry]:
-    start = text.read(WHOLE)
+    start = check_decoded(text.read(WHOLE))
     numbers = count(1)
     if len(start) == WHOLE:
         yield from (_entry(f"record {next(numbers)}", ad) for ad in _stream(start, text))
         return
-    check_decoded(start)
     position = _after_space(start, 0)
     while position < len(start):  # jq and some scrapers write one value after another
         try:
             value, end = DECODER.raw_decode(start, position)
         except json.JSONDecodeError as error:
             yield from (_entry(f"record {next(numbers)}", ad) for ad in _salvage(start[position:], text))
-            cause = f"not valid JSON, and cannot be read on: {error.msg.removesuffix(' at')} at column {error.colno}"
+            cause = f"{_INVALID}: {error.msg.removesuffix(' at')} at column {error.colno}"
             yield Entry(f"line {error.lineno}", InputError(cause))
             return
         check_depth(value)
@@ -171,52 +97,81 @@ def _entry(place: str, ad: Any) -> Entry:
 
 def _salvage(start: str, rest: TextIO) -> Iterator[Any]:
     """The ads before the fault in a broken document."""
-    try:
+    with suppress(InputError):
         yield from _stream(start, rest)
-    except InputError:
-        return
 
 
 def _stream(start: str, rest: TextIO) -> Iterator[Any]:
-    """The ads in the document's outermost lists, one at a time."""
-    import ijson
+    """The ads in the document's outermost lists, one at a time.
 
-    pieces = chain((start[at : at + 2**16] for at in range(0, len(start), 2**16)), iter(lambda: rest.read(2**16), ""))
-    events = ijson.basic_parse(ijson.from_iter(map(str.encode, pieces)), use_float=True)
+    ijson would do this, but gives up the whole file at a NaN, a 64-bit id or half an emoji.
+    """
+    window = _Window(start, rest)
     key, found, depth = "ads", False, 0
-    try:
-        for event, value in events:
-            depth += (event == "start_map") - (event == "end_map")
-            if depth > MAX_DEPTH:
-                raise InputError(TOO_DEEP)
-            if event == "map_key":
-                key = value
-            elif event == "start_array":
-                wanted, waiting = names.plain(key) in names.ADS, []
-                for item in _items(events):
-                    waiting.append(item)
-                    if wanted := wanted or (isinstance(item, dict) and has_prose(item)):
-                        found = True
-                        yield from ads_in(waiting)
-                        waiting = []
-    except ijson.JSONError as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"not valid JSON, and cannot be read on: {cause} (NaN is not JSON either)") from None
-    if not found:
-        raise InputError(f"JSON of over {WHOLE // MB} MB must hold a list of ads, or be JSON Lines named .jsonl")
+    while sign := window.peek():
+        if sign == "[":
+            wanted, waiting = names.plain(key) in names.ADS, []
+            for item in window.items():
+                waiting.append(item)
+                if wanted := wanted or has_prose(item):
+                    found = True
+                    yield from ads_in(waiting)
+                    waiting = []
+        elif sign in "{}":
+            if sign == "{" and not depth:
+                with suppress(InputError):  # one of many values in a row, unless it is too long for that
+                    yield from ads_in(window.value())
+                    found = True
+                    continue
+            depth += 1 if sign == "{" else -1
+            window.position += 1
+        else:
+            key = str(window.value())[:100]
+    if depth or not found:
+        raise InputError(_CUT_OFF if depth else f"JSON of over {WHOLE // MB} MB must have its ads in a list")
 
 
-def _items(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
-    from ijson import ObjectBuilder
+class _Window:
+    """A stretch of a long JSON text, from which the standard decoder takes one value after another."""
 
-    builder, depth = ObjectBuilder(), 0
-    for event, value in events:
-        depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
-        if depth < 0:
-            return
-        if depth > MAX_DEPTH:
-            raise InputError(TOO_DEEP)
-        builder.event(event, value)
-        if depth == 0:
-            yield builder.value
-            builder = ObjectBuilder()
+    def __init__(self, start: str, rest: TextIO) -> None:
+        self._text, self._rest = start, rest
+        self.position = 0
+
+    def peek(self) -> str:
+        """The next character that is not a separator, or "" at the end."""
+        while not (token := _TOKEN.search(self._text, self.position)):
+            self.position = len(self._text)
+            if not self._extend():
+                return ""
+        self.position = token.start()
+        return token[0]
+
+    def items(self) -> Iterator[Any]:
+        self.position += 1
+        while (sign := self.peek()) != "]":
+            if not sign:
+                raise InputError(_CUT_OFF)
+            yield self.value()
+        self.position += 1
+
+    def value(self) -> Any:
+        if len(self._text) - self.position < _BLOCK:  # a number that is cut short would still decode
+            self._extend()
+        while True:
+            try:
+                value, end = DECODER.raw_decode(self._text, self.position)
+            except json.JSONDecodeError as error:
+                if len(self._text) - self.position > MAX_ROW or not self._extend():
+                    raise InputError(f"{_INVALID}: {error.msg.removesuffix(' at')}, or {TOO_LONG}") from None
+                continue
+            if end - self.position > MAX_ROW:
+                raise InputError(TOO_LONG)
+            check_depth(value)
+            self.position = end
+            return value
+
+    def _extend(self) -> bool:
+        if more := check_decoded(self._rest.read(16 * _BLOCK)):
+            self._text, self.position = self._text[self.position :] + more, 0
+        return bool(more)

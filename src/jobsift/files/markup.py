@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from jobsift.errors import InputError
 from jobsift.files.limits import MAX_HTML_DEPTH
@@ -29,11 +30,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # Stand-ins that survive the collapsing of white space.
 _BREAK, _LINE, _PARAGRAPH, _ITEM, _ITEM_END = "\x01", "\x02", "\x03", "\x04", "\x05"
-_STAND_INS = re.compile("[\x01-\x05]")
-_GAP = re.compile("[\x01-\x05][\x01-\x05 ]*")
+_GAP = re.compile("([\x01-\x05][\x01-\x05\\s]*)")
 _AROUND = dict.fromkeys(_PARAGRAPHS.split("|"), _PARAGRAPH) | dict.fromkeys(_LINES.split("|"), _LINE)
-_LAYOUT = ",".join([*_AROUND, "br", "td", "th"])
-_UNSEEN = _HIDDEN.replace("|", ",")
+_UNSEEN = frozenset(_HIDDEN.split("|"))
 
 _ESCAPE = re.compile(r"\\\\?(?=[-+.#*_&()|\[\]!<>~=`])")
 # Not the backslashes of "C:\_data" or "Vollzeit\Teilzeit".
@@ -42,6 +41,7 @@ _BOLD = re.compile(r"\*\*(?<!\*\*\*)(?<!\w\*\*)[^*\n]{2,300}\*\*|\*\*\*[^*\s][^*
 _HEADING = re.compile(r"\n#{2,6} \S|\n# [^\n]+\n\n")
 _LINK = re.compile(r"\]\((?:https?://|mailto:)")
 _GENDER_STAR = re.compile(r"\*(?<=[^\W_]\*)(?=[a-zäöü]|In)")
+_NUMBERED = re.compile(r"^((?:[-*+] +)?\d+)(?=[.)]\s)", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
@@ -51,7 +51,7 @@ def clean_text(field: str, *, mostly_plain: bool = False) -> str:
     With `mostly_plain`, a few stars or a stray entity count as plain text too.
     """
     for _ in range(3):  # feeds escape their HTML, some of them twice
-        if not _IS_ESCAPED_HTML.search(field) or field.count("<") > field.count("lt;"):
+        if not _IS_ESCAPED_HTML.search(field) or field.count("<") >= field.count("lt;"):
             break
         field = html.unescape(field)
     is_html = _IS_HTML.search(field)
@@ -70,10 +70,13 @@ def html_to_text(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     check_nesting(markup)
-    markup = _STAND_INS.sub(" ", without_surrogates(markup))
-    if unknown := set(_OPENING.findall(markup)) - TAGS:
+    markup = without_surrogates(markup)
+    for stand_in in (_BREAK, _LINE, _PARAGRAPH, _ITEM, _ITEM_END):
+        markup = markup.replace(stand_in, " ")
+    opened = frozenset(_OPENING.findall(markup))
+    if unknown := opened - TAGS:
         # The parser would swallow "List<String>" and "<jobs@example.org>". A real tag is closed somewhere.
-        unknown = {name for name in unknown if name.lower() not in TAGS} - set(_CLOSING.findall(markup))
+        unknown = frozenset(name for name in unknown if name.lower() not in TAGS) - set(_CLOSING.findall(markup))
         markup = _OPENING.sub(lambda tag: f"&lt;{tag[1]}" if tag[1] in unknown else tag[0], markup)
     # In HTML a line break is a space, but not in a text that only has the odd tag.
     laid_out = markup.lstrip().startswith("<") and _HAS_BREAKS.search(markup)
@@ -82,9 +85,10 @@ def html_to_text(markup: str) -> str:
     body = LexborHTMLParser(markup).body
     if body is None:
         return ""
-    for node in reversed(body.css(_UNSEEN)):
-        node.decompose()
-    for node in body.css(_LAYOUT):
+    if any(name.lower() in _UNSEEN for name in opened):
+        for node in reversed(body.css(",".join(_UNSEEN))):
+            node.decompose()
+    for node in body.css(_selector(opened)):
         tag = node.tag or ""
         if tag == "br":
             node.insert_before(_BREAK)
@@ -109,6 +113,7 @@ def markdown_to_text(markdown: str) -> str:
     markdown = _ESCAPE.sub(r"\\", markdown)  # some exports escape twice
     markdown = _GENDER_STAR.sub(r"\\*", markdown)  # two of "Mitarbeiter*in" would make italics
     markdown = _INDENT.sub("", markdown)  # in an ad, an indented line is not code
+    markdown = _NUMBERED.sub(r"\1\\", markdown)  # keep the number: "15. März" is no list
     options = Options.CMARK_OPT_HARDBREAKS | Options.CMARK_OPT_UNSAFE  # "unsafe" passes HTML on to our parser
     text = html_to_text(markdown_to_html_with_extensions(markdown, options, ["table"]))
     return re.sub(r"\*{2,}", "", text)  # converters write bold that Markdown does not accept: "**Tasks: **"
@@ -133,6 +138,12 @@ def without_surrogates(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=256)
+def _selector(opened: frozenset[str]) -> str:
+    """The elements that shape the text. It is faster to ask only for those that occur."""
+    return ",".join({name.lower() for name in opened} & {*_AROUND, "td", "th"} | {"br", "hr", "p"})
+
+
 def _character(entity: re.Match[str]) -> str:
     """Only whole entities: left to itself, `unescape` also finds one in "R&notes;"."""
     character = html.unescape(entity[0])
@@ -141,10 +152,12 @@ def _character(entity: re.Match[str]) -> str:
 
 def _lines(text: str) -> str:
     """Turn the stand-ins into line breaks, with at most one empty line in a row."""
-    text = _GAP.sub(lambda gap: _line_breaks(gap[0]), " ".join(text.split()))
-    return text.replace(" \n", "\n").strip()
+    pieces = _GAP.split(" ".join(text.split()))
+    pieces[1::2] = map(_line_breaks, pieces[1::2])
+    return "".join(pieces).replace(" \n", "\n").strip()
 
 
+@lru_cache(maxsize=1024)
 def _line_breaks(gap: str) -> str:
     # A list stays close under its heading, and a marker with its text. An empty item gets no marker.
     if gap.rfind(_ITEM) > gap.rfind(_ITEM_END):

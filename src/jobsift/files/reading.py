@@ -13,12 +13,13 @@ from jobsift.files.columns import ColumnError, Columns, choose_columns
 from jobsift.files.documents import Document
 from jobsift.files.entries import Entry, Record, failure, until_failure
 from jobsift.files.formats import binary_format, text_format
-from jobsift.files.json_files import has_prose, read_json
+from jobsift.files.json_files import read_json
 from jobsift.files.limits import MAX_DOCUMENT, MB
 from jobsift.files.rows import Row
 from jobsift.files.sources import Notify, Source, find_sources
 from jobsift.files.streams import Content, open_content
 from jobsift.files.tables import open_workbook, read_csv, read_parquet
+from jobsift.files.wrappers import has_prose
 
 # Columns are chosen on this many records with prose, looked for among at most that many records or characters.
 _SAMPLE, _SEARCH, _SEARCH_SIZE = 200, 5000, 16 * MB
@@ -109,7 +110,7 @@ class _Reader:
         if kind == "xml":
             from jobsift.files.xml_feeds import read_xml
 
-            return self._table(name, read_xml(content.stream))
+            return self._table(name, read_xml(content.text(self.encoding) if self.encoding else content.stream))
         return self._document(content, kind)
 
     def _document(self, content: Content, kind: str) -> Iterator[Row]:

@@ -52,14 +52,15 @@ def check_labels(ad: Ad, own_kinds: bool = False) -> None:
     for span in ad.spans if ad.text else ():
         if span.text != (there := (ad.text or "")[span.start : span.end]):
             raise InputError(
-                f"{_describe(span)} says {span.text[:60]!r}, but the text there is {there[:60]!r}; "
+                f"{_describe(span)} does not match the text there, {there[:40]!r}; "
                 "offsets count code points, and the end is exclusive"
             )
     # Kinds of the user's own are layers that may nest in each other, as SkillSpan's do.
     layers: dict[str | None, list[Skill | Fact]] = {}
     for span in ad.spans:
         layers.setdefault(None if span.kind in SKILL_KINDS + FACT_KINDS else span.kind, []).append(span)
-    for layer in (ad.sections or [], *layers.values()):
+    _check_apart(ad.sections or [])
+    for layer in layers.values():
         _check_apart(layer)
 
 
@@ -111,4 +112,4 @@ def _check_apart(labels: Sequence[Section | Skill | Fact]) -> None:
 
 def _describe(label: Section | Skill | Fact) -> str:
     name = f"{label.label} section" if isinstance(label, Section) else f"{label.kind} span"
-    return f"the {name} at {label.start}-{label.end}"
+    return f"the {name} at {label.start}-{label.end} ({label.text[:40]!r})"

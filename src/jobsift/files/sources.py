@@ -42,7 +42,7 @@ def find_sources(
     if isinstance(inputs, str | PathLike):
         inputs = [inputs]
     sources: dict[Path | None, Source] = {}
-    for given in map(fspath, inputs):
+    for given in (fspath(item) for item in inputs):
         if given == "-":
             sources[None] = Source("stdin")
             continue
@@ -55,25 +55,23 @@ def find_sources(
     return list(sources.values())
 
 
-def _expand(given: str, notify: Notify | None) -> Iterator[Path]:
+def _expand(given: str, notify: Notify | None) -> list[Path]:
     named = Path(given).expanduser()
+    if named.name == "**":
+        named = named.parent
+    if named.exists() and not named.is_dir():
+        return [named]
     # Windows shells leave globs to the program.
     matches = [named] if named.exists() else sorted(map(Path, glob.glob(str(named), recursive=True)))  # noqa: PTH207
     if not matches:
         raise InputError(f"{given}: no such file or folder")
-    for match in matches:
-        if not match.is_dir():
-            yield match
-            continue
-        skipped = []
-        for path in _walk(match):
-            if (suffix := suffix_of(path.name)) in FORMATS or suffix in UNREADABLE or not suffix:
-                yield path
-            else:
-                skipped.append(suffix)
-        if skipped and notify:
-            kinds = ", ".join(sorted(set(skipped))[:10])
-            notify(f"{match}: skipped {len(skipped):,} of its files for their type ({kinds}); name one to read it")
+    paths = [path for match in matches for path in (_walk(match) if match.is_dir() else [match])]
+    wanted = {*FORMATS, *UNREADABLE, "", suffix_of(named.name)}
+    skipped = [suffix for path in paths if (suffix := suffix_of(path.name)) not in wanted]
+    if skipped and notify:
+        kinds = ", ".join(sorted(set(skipped))[:10])
+        notify(f"{given}: skipped {len(skipped):,} of the files for their type ({kinds}); name one to read it")
+    return [path for path in paths if suffix_of(path.name) in wanted]
 
 
 def _walk(folder: Path) -> Iterator[Path]:

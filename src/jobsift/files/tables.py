@@ -5,19 +5,21 @@ import io
 import re
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
+from importlib.util import find_spec
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from jobsift.errors import InputError, needs_extra
-from jobsift.files.entries import Entry
+from jobsift.files.entries import Entry, failure
 from jobsift.files.headers import Cells, count_filled, header_index, known_names, table_entries
-from jobsift.files.limits import MAX_IN_MEMORY, MAX_ROW, TOO_LONG
+from jobsift.files.limits import MAX_IN_MEMORY, MAX_ROW, MB, TOO_LONG
 from jobsift.files.streams import Content, check_zip, lines_of
 
 Dialect = dict[str, Any]
+_BATCH = 500
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*[\r\n]', re.IGNORECASE)  # Excel's own convention
 _STRAY_QUOTE = "a quote is not closed, or not doubled inside a cell; skipped to the next complete row"
 _ONE_COLUMN = {"delimiter": "\x1f"}
@@ -54,13 +56,22 @@ def _sheet_entries(sheet: Any) -> Iterator[Entry]:
 def read_parquet(content: Content) -> Iterator[Entry]:
     import polars as pl
 
-    table = pl.scan_parquet(content.seekable(), glob=False, low_memory=True)
+    file = content.seekable()
+    table = pl.scan_parquet(file, glob=False, low_memory=True)
     total = table.select(pl.len()).collect().item()
-    number = 0
-    for batch in table.collect_batches(chunk_size=500):
-        for number, record in enumerate(batch.iter_rows(named=True), number + 1):  # noqa: B020
-            yield Entry(f"row {number}", record)
-        content.source.position = content.source.size * number // max(total, 1)
+    batches: Iterable[pl.DataFrame]
+    if total > _BATCH and find_spec("pyarrow"):
+        from pyarrow.parquet import ParquetFile
+
+        # Polars holds a whole row group in memory, and Pandas puts a million rows into one.
+        pages = ParquetFile(file, buffer_size=MB, pre_buffer=False).iter_batches(_BATCH, use_threads=False)
+        batches = map(pl.DataFrame, pages)
+    else:
+        batches = table.collect_batches(chunk_size=_BATCH)
+    records = chain.from_iterable(batch.iter_rows(named=True) for batch in batches)
+    for number, record in enumerate(records, 1):
+        yield Entry(f"row {number}", record)
+        content.source.position = content.source.size * number // total
 
 
 def _cell_value(cell: Any) -> Any:
@@ -122,6 +133,9 @@ def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[i
         try:
             cells = next(reader)
         except StopIteration:
+            return
+        except EOFError as error:  # an archive that is cut off
+            yield number, failure(error)
             return
         except csv.Error as error:
             width = max(widths, key=widths.__getitem__, default=0)

@@ -153,6 +153,6 @@ def _join_parquet(spools: Sequence[Path], target: Path) -> None:
                     yield pl.read_parquet(io.BytesIO(parts.read(length)))
 
     try:
-        register_io_source(frames, schema=SCHEMA).sink_parquet(target, row_group_size=_ROW_GROUP)
+        register_io_source(frames, schema=SCHEMA).sink_parquet(target, row_group_size=_ROW_GROUP, statistics=False)
     except pl.exceptions.PolarsError as error:  # how Polars reports a full disk
         raise OSError(str(error)) from error

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import IO, Any
 from xml.etree.ElementTree import Element, ParseError, tostring
 
 from defusedxml import DefusedXmlException
@@ -20,16 +20,20 @@ _XHTML = frozenset(("p", "br", "ul", "ol", "li", "div", "b", "strong", "em", "h1
 Closed = tuple[Element, ...]
 
 
-def read_xml(stream: BinaryIO) -> Iterator[Entry]:
+def read_xml(stream: IO[Any]) -> Iterator[Entry]:
     elements = _closed_elements(stream)
     sample = list(islice(elements, _SAMPLE))
     good = [closed for closed in sample if not isinstance(closed, InputError)]
     tag = _ad_tag(good[0][0]) if good else None
+    # A feed may have two kinds of ad, such as <job> and <internship>, with the same fields.
+    fields = next((_child_tags(closed[-1]) for closed in good if closed[-1].tag == tag), set())
     number = 0
     for closed in chain(sample, elements):
         if isinstance(closed, InputError):
             yield Entry("", closed)
-        elif closed[-1].tag == tag and all(ancestor.tag != tag for ancestor in closed[:-1]):
+            continue
+        is_ad = closed[-1].tag == tag or (len(fields) > 1 and _child_tags(closed[-1]) == fields)
+        if is_ad and all(ancestor.tag != tag for ancestor in closed[:-1]):
             number += 1
             value = _value(closed[-1])
             yield Entry(f"record {number}", value if isinstance(value, dict) else {"text": value})
@@ -37,7 +41,7 @@ def read_xml(stream: BinaryIO) -> Iterator[Entry]:
                 closed[-2].remove(closed[-1])
 
 
-def _closed_elements(stream: BinaryIO) -> Iterator[Closed | InputError]:
+def _closed_elements(stream: IO[Any]) -> Iterator[Closed | InputError]:
     path: list[Element] = []
     try:
         for event, element in iterparse(stream, ("start", "end")):
@@ -51,13 +55,14 @@ def _closed_elements(stream: BinaryIO) -> Iterator[Closed | InputError]:
     except DefusedXmlException:
         raise InputError("the XML declares entities, which can hide a bomb or reach for other files: refused") from None
     except ParseError as error:
-        yield InputError(f"not valid XML, and cannot be read on: {error}")
+        hint = " (a bare & or <, or is --encoding cp1252 needed?)" if "invalid token" in str(error) else ""
+        yield InputError(f"not valid XML, and cannot be read on: {error}{hint}")
 
 
 def _ad_tag(root: Element) -> str:
     """The tag of an ad: the outermost that has an ad's name, or else repeats, and holds much of the text."""
     total = _length(root)
-    repeated = []
+    repeated, single = [], []
     level = [root]
     while level:
         lengths: Counter[str] = Counter()
@@ -67,14 +72,30 @@ def _ad_tag(root: Element) -> str:
             same = [element for element in level if element.tag == tag]
             if length * 3 < total or _name(tag) in _XHTML:
                 continue
-            is_list = any(len(element) > 1 and len({child.tag for child in element}) == 1 for element in same)
-            is_list = is_list or any(names.plain(_name(child.tag)) in names.ADS and len(child) for child in same[0])
-            if names.plain(_name(tag)) in names.ADS and not is_list:
+            if names.plain(_name(tag)) in names.ADS and not _is_list(same[0]):
                 return tag
             if len(same) > 1:
                 repeated.append(tag)
+            elif any(names.plain(_name(child.tag)) in names.KNOWN and not len(child) for child in same[0]):
+                single.append(tag)
         level = [child for element in level for child in element]
-    return repeated[0] if repeated else root.tag
+    return [*repeated, *single, root.tag][0]
+
+
+def _is_list(element: Element) -> bool:
+    """Whether this is a container such as <jobs>, whose children have fields of their own."""
+    tags = {_name(child.tag) for child in element if len(child) or child.attrib}
+    if any(names.plain(tag) in names.ADS and _length(element) < 2 * _length_of(element, tag) for tag in tags):
+        return True
+    return len(tags) == 1 and len(_child_tags(element)) == 1 and not any(map(names.names_text, tags))
+
+
+def _child_tags(element: Element) -> set[str]:
+    return {child.tag for child in element}
+
+
+def _length_of(element: Element, tag: str) -> int:
+    return sum(_length(child) for child in element if _name(child.tag) == tag)
 
 
 def _length(element: Element) -> int:
