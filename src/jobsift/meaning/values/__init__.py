@@ -25,7 +25,7 @@ def read_values(ad: Ad) -> None:
     languages = []
     for skill in ad.skills or ():
         if skill.kind == "qualification":
-            skill.level = education_level(skill.text[:_LONGEST])
+            skill.level = education_level(skill.text[:_LONGEST].lower())
         elif skill.kind == "language":
             languages.append(skill)
     if languages:

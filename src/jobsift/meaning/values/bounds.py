@@ -12,12 +12,12 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     rf"[ (]*(?:(?P<floor>{whole(any_of('amount', 'open_end'))})|{whole(any_of('amount', 'closed_end'))})"
 )
-_REACH = 5  # words
+_LONGEST = 32  # characters
 
 
 def bound(before: str, after: str) -> str | None:
     """Give "floor", "ceiling" or None for a number that stands between these plain texts."""
-    match = _bound_before(" ".join(before.split()[-_REACH:])) or _AFTER.match(after)
+    match = _bound_before(before[-_LONGEST:]) or _AFTER.match(after)
     return None if match is None else "floor" if match["floor"] else "ceiling"
 
 

@@ -63,10 +63,10 @@ def drop_denied(ad: Ad) -> None:
 
 def _cues(text: str) -> list[int]:
     """Where a negation may be."""
-    letters = f" {text}   ".encode("latin-1", "replace").translate(_LETTERS)
+    letters = b" %b   " % text.encode("latin-1", "replace").translate(_LETTERS)
     fours = np.ndarray(len(letters) - 3, "<u4", letters, strides=(1,)).copy()
-    places: list[int] = (fours == _CUES).any(axis=0).nonzero()[0].tolist()
-    return places
+    found = (fours == _CUES).ravel().nonzero()[0].tolist()
+    return [place % len(fours) for place in found]
 
 
 def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> range:

@@ -19,37 +19,40 @@ _NUMBER = re.compile(
     rf"(?P<half> ?(?:{_HALF}|½|1/2))?"
 )
 _RANGE = re.compile(rf"[-~/]|{whole(any_of('amount', 'range'))}")
+_CUT_OFF = re.compile(r"\b\d\d?[-–]$")  # the span may begin inside a range
 _MOST_YEARS = 60
+_REACH = 20  # characters
 
 
 def parse_experience(text: str, before: str = "", after: str = "") -> Value | None:
     """Read an experience span. A lone number is the least that is asked, unless a word makes it the most."""
-    years, ahead, behind = _years(plain(text))
+    cut = _CUT_OFF.search(before[-_REACH:]) if text[:1].isdigit() else None
+    years, ahead, behind = _years(cut[0] + text if cut else text)
     if len(years) == 2:
         return Value(min_years=min(years), max_years=max(years))
     if not years:
         return None
-    if bound(f"{plain(before)} {ahead}", behind or plain(after)) == "ceiling":
+    if bound(ahead or plain(before[-_REACH:]), behind or plain(after[:_REACH])) == "ceiling":
         return Value(max_years=years[0])
     return Value(min_years=years[0])
 
 
 @lru_cache(maxsize=4096)
-def _years(span: str) -> tuple[list[float], str, str]:
+def _years(text: str) -> tuple[list[float], str, str]:
     """One length or the two ends of a range, with the text before them and after their unit."""
+    span = plain(text)
     matches = list(_NUMBER.finditer(span))
     if not matches:
         return [], "", ""
     # "Three (3) years" says one number twice.
     first = matches[0]
-    second = next((match for match in matches if _number(match) != _number(first)), None)
-    ends = [first, second] if second and _RANGE.search(span, first.end(), second.start()) else [first]
+    second = next((match for match in matches[1:] if _RANGE.search(span, first.end(), match.start())), None)
+    ends = [first, second] if second else [first]
     years, behind = [], ""
     for match in ends:
         unit = _UNIT.search(span, match.end())
         share = _UNITS[unit.lastgroup or "year"] if unit else 1
-        # Without a unit, "ein" is an article.
-        if share is None or (unit is None and span.startswith("ein", match.start())):
+        if share is None:
             return [], "", ""
         years.append(round(_number(match) * share, 2))
         behind = span[unit.end() :] if unit else ""

@@ -21,7 +21,7 @@ _JOINERS, _MODES, _VERY = (frozenset(WORDING["language"][key]) for key in ("join
 _FILLERS = frozenset([*WORDING["language"]["filler"], *_VERY, *"-‑–*\\"])
 _SPANNING = frozenset([*WORDING["language"]["to"], *"/-–"])
 _OPENERS = frozenset("(:[")
-_LIST = _JOINERS | frozenset("-‑–,/&*.")
+_LIST = _JOINERS | frozenset("-‑–,/&*")
 _TOKEN = re.compile(r"\w+|[^\w\s.]|\n|(?<!\bmin)(?<!\bmind)\.")
 _REACH = 70  # characters
 
@@ -38,7 +38,7 @@ def set_language_levels(text: str, languages: Sequence[Skill]) -> None:
     """Give each language the level beside it. One without takes that of its list: "fluent French and Dutch"."""
     starts = [0, *(language.end for language in languages)]
     ends = [*(language.start for language in languages[1:]), len(text)]
-    leading, trailing, listed = [], [], []
+    leading, trailing, gaps = [], [], []
     for language, start, end in zip(languages, starts, ends, strict=False):
         before = _TOKEN.findall(text[max(start, language.start - _REACH) : language.start].lower())
         after = _TOKEN.findall(text[language.end : min(end, language.end + _REACH)].lower())
@@ -46,7 +46,8 @@ def set_language_levels(text: str, languages: Sequence[Skill]) -> None:
         inside = next((index for index, word in enumerate(own) if word in _LEVELS), None)
         leading.append(_level_before(before if inside is None else own[: inside + 1]))
         trailing.append(_level_after(after))
-        listed.append(start > 0 and language.start - start < _REACH and _LIST.issuperset(before))
+        gaps.append(set(before) if start > 0 and language.start - start < _REACH else None)
+    listed = _listed(gaps)
     for index, language in enumerate(languages):
         level = trailing[index]
         language.level = level if level in _CEFR.values() else leading[index] or level
@@ -55,6 +56,15 @@ def set_language_levels(text: str, languages: Sequence[Skill]) -> None:
     for index in range(len(languages) - 1, 0, -1):
         if listed[index] and languages[index - 1].level is None:
             languages[index - 1].level = trailing[index - 1] = trailing[index]
+
+
+def _listed(gaps: list[set[str] | None]) -> list[bool]:
+    """Whether each language goes on the list of the one before. A last comma may start a clause: "German is a plus"."""
+    listed = [False] * (len(gaps) + 1)
+    for index in reversed(range(len(gaps))):
+        if (gap := gaps[index]) is not None and gap <= _LIST:
+            listed[index] = gap != {","} or listed[index + 1]
+    return listed
 
 
 def _level_before(words: list[str]) -> str | None:

@@ -17,12 +17,13 @@ for _language in ("en", "de"):
 WORD_START, WORD_END = r"(?<![^\W\d])", r"(?![^\W\d])"
 # For patterns that may also begin or end with a sign ("/hour", "US$").
 _START, _END = rf"(?:{WORD_START}|(?!\w))", rf"(?:{WORD_END}|(?<!\w))"
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "´": "'", "`": "'", "*": " ", "\\": None} | dict.fromkeys("‐‑‒–—―−", "-"))
+_PLAIN = {"*": " ", "\\": ""} | dict.fromkeys("’‘´`", "'") | dict.fromkeys("‐‑‒–—―−", "-")
+_FANCY = re.compile(f"[{re.escape(''.join(_PLAIN))}]")
 
 
 def plain(text: str) -> str:
     """The text in lower case, with one kind of space, dash and apostrophe, and without Markdown's marks."""
-    return " ".join((text if text.isascii() and "*" not in text else text.translate(_PLAIN)).lower().split())
+    return " ".join(_FANCY.sub(lambda match: _PLAIN[match[0]], text).lower().split())
 
 
 def any_of(table: str, *keys: str) -> str:

@@ -1,0 +1,116 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jobsift.ad import Value
+from jobsift.meaning.values.experience import parse_experience
+from jobsift.meaning.values.salary import parse_salary
+
+SALARIES = [
+    ("{m:$72,000 - $96,000 per year}", 72000, 96000, "USD", "year"),
+    ("{m:$18.50/hr}", 18.5, 18.5, "USD", "hour"),
+    ("{m:£38-44k per annum}", 38000, 44000, "GBP", "year"),
+    ("{m:£38k–44k p.a.}", 38000, 44000, "GBP", "year"),
+    ("{m:45-55k}", 45000, 55000, None, None),
+    ("{m:48 bis 56.000 €}", 48000, 56000, "EUR", None),
+    ("{m:62,5k €}", 62500, 62500, "EUR", None),
+    ("{m:60–75 TEUR}", 60000, 75000, "EUR", None),
+    ("{m:70 T€}", 70000, 70000, "EUR", None),
+    ("{m:55 Tsd. Euro im Jahr}", 55000, 55000, "EUR", "year"),
+    ("{m:$900k - $1.2M}", 900000, 1200000, "USD", None),
+    ("{m:ab EUR 2.914,30 brutto pro Monat}", 2914.3, None, "EUR", "month"),
+    ("{m:€ 3.100,-- brutto monatlich (14x)}", 3100, 3100, "EUR", "month"),
+    ("{m:14 x € 2.700,– brutto}", 2700, 2700, "EUR", None),
+    ("{m:CHF 92'000.– bis 108’000.– pro Jahr}", 92000, 108000, "CHF", "year"),
+    ("{m:Fr. 5'400.-/Monat}", 5400, 5400, "CHF", "month"),
+    ("{m:52\u202f000 € jährlich}", 52000, 52000, "EUR", "year"),
+    ("{m:Stundenlohn von 16,80 €}", 16.8, 16.8, "EUR", "hour"),
+    ("{m:3.400 € bei 38,5 Stunden}", 3400, 3400, "EUR", None),
+    ("{m:3.400 € brutto bei 38,5 Stunden pro Woche}", 3400, 3400, "EUR", None),
+    ("{m:£24,000 for 30 hours per week}", 24000, 24000, "GBP", None),
+    ("{m:£450 per day}", 450, 450, "GBP", "day"),
+    ("{m:$2,100 bi-weekly}", 2100, 2100, "USD", "fortnight"),
+    ("{m:$80,000+}", 80000, None, "USD", None),
+    ("{m:£41,000 + £2,500 allowance}", 41000, 41000, "GBP", None),
+    ("{m:£41,000 plus £2,500 car allowance and bonus}", 41000, 41000, "GBP", None),
+    ("{m:$95,000 and a $5,000 signing bonus}", 95000, 95000, "USD", None),
+    ("{m:$90,000 + 10% bonus}", 90000, 90000, "USD", None),
+    ("{m:CA$70,000}", 70000, 70000, "CAD", None),
+    ("{m:$70,000} CAD per year", 70000, 70000, "CAD", "year"),
+    ("{m:₹12,00,000 a year}", 1200000, 1200000, "INR", "year"),
+    ("Salary: up to {m:£52,000}", None, 52000, "GBP", None),
+    ("Pay is no less than {m:$21 an hour}", 21, None, "USD", "hour"),
+    ("Das Jahresbruttogehalt liegt bei {m:EUR 58.000}.", 58000, 58000, "EUR", "year"),
+    ("Annual salary:\n{m:$64,000}", 64000, 64000, "USD", "year"),
+    ("Salary per hour: {m:£12.10}", 12.1, 12.1, "GBP", "hour"),
+    ("37.5 hours per week {m:£29,000}", 29000, 29000, "GBP", None),
+    ("{m:$64,000}, annual bonus and more", 64000, 64000, "USD", None),
+    ("{m:$64,000}\nMonthly team lunch", 64000, 64000, "USD", None),
+    ("We pay ${m:130,000}.", 130000, 130000, "USD", None),
+    ("im ersten Jahr 1.{m:240,50 €}", 1240.5, 1240.5, "EUR", None),
+]
+
+
+@pytest.mark.parametrize(("marked", "low", "high", "currency", "period"), SALARIES)
+def test_salary(read, marked, low, high, currency, period):
+    assert read(marked).facts[0].value == Value(min=low, max=high, currency=currency, period=period)
+
+
+@pytest.mark.parametrize("grade", ["Entgeltgruppe 9b TVöD", "E 13/14 TV-L", "Band 8a", "GS-12", "A 7m bis A 9", "TV-V"])
+def test_a_grade_is_no_amount(grade):
+    assert parse_salary(grade) == Value(grade=grade)
+
+
+def test_a_grade_beside_an_amount():
+    assert parse_salary("Band 4 £26,530") == Value(min=26530, max=26530, currency="GBP", grade="Band 4")
+
+
+@pytest.mark.parametrize(
+    ("marked", "least", "most"),
+    [
+        ("{y:4+ years}", 4, None),
+        ("{y:2 years}", 2, None),
+        ("{y:2–4 Jahre}", 2, 4),
+        ("{y:zwei bis vier Jahre}", 2, 4),
+        ("{y:between 3 and 6 years}", 3, 6),
+        ("{y:Four (4) to six (6) years}", 4, 6),
+        ("{y:mindestens vierjährige}", 4, None),
+        ("{y:ein halbes Jahr}", 0.5, None),
+        ("{y:zweieinhalb Jahre}", 2.5, None),
+        ("{y:1,5 Jahre}", 1.5, None),
+        ("{y:eine mindestens dreijährige}", 3, None),
+        ("{y:eighteen months}", 1.5, None),
+        ("{y:6 months to 2 years}", 0.5, 2),
+        ("{y:6 months to 6 years}", 0.5, 6),
+        ("{y:a decade}", 10, None),
+        ("{y:bis zu 3 Jahre}", None, 3),
+        ("no more than {y:two years}", None, 2),
+        ("no less than {y:two years}", 2, None),
+        ("{y:2 years} or less", None, 2),
+        ("with 3-{y:5 years} behind you", 3, 5),
+    ],
+)
+def test_experience(read, marked, least, most):
+    assert read(marked).facts[0].value == Value(min_years=least, max_years=most)
+
+
+@pytest.mark.parametrize(
+    "vague", ["mehrjährige", "eine mehrjährige", "einige Jahre", "einschlägige", "several years", "2,000 hours"]
+)
+def test_no_years_are_guessed(vague):
+    assert parse_experience(vague) is None
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.integers(1000, 999_999), st.integers(0, 99), st.sampled_from([",.", ".,", "'.", " ,"]))
+def test_any_grouping_gives_the_amount(whole, cents, marks):
+    written = f"{whole:,}".replace(",", marks[0]) + f"{marks[1]}{cents:02} EUR"
+    assert parse_salary(written).min == pytest.approx(whole + cents / 100)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*"0159.,'-+ k$€{}¤٣²İ", "Band ", " bis ", "Jahre", "000"]), max_size=14).map("".join))
+def test_any_text_gives_ordered_bounds_or_nothing(text):
+    salary, experience = parse_salary(text, text, text) or Value(), parse_experience(text, text, text) or Value()
+    for low, high in (salary.min, salary.max), (experience.min_years, experience.max_years):
+        assert low is None or high is None or low <= high
