@@ -11,53 +11,68 @@ from jobsift.meaning.names.words import table
 # The kinds of concept that a span of each kind may name, best first. The tagger confuses neighbouring kinds, but
 # "Ausbildung" as a task is no qualification, and "flexibility" on offer is no trait.
 _KINDS = {
-    "tool": ("tool", "hard", "qualification", "language"),
+    "tool": ("tool", "hard"),
     "hard": ("hard", "soft", "language", "tool"),
     "soft": ("soft", "hard", "language"),
-    "language": ("language", "tool"),
-    "qualification": ("qualification", "hard", "tool", "language"),
+    "language": ("language",),
+    "qualification": ("qualification", "hard", "language"),
     "benefit": ("benefit",),
 }
 _ANY_SKILL = ("hard", "tool", "soft", "language", "qualification")
 _VERSION = re.compile(r"(?<=[a-z+#]{3}) ?v?(?:\d\d?(?:\.[\dx]+)*|20\d\d)\+?$")
 
 
-def _carriers(side: str) -> dict[str, frozenset[str]]:
-    """For each word's stem, the kinds of concept to which it adds nothing."""
+def _kinds_by_stem(name: str) -> dict[str, frozenset[str]]:
+    """For each stem in a table of word lists, the kinds that list it."""
     kinds: dict[str, frozenset[str]] = {}
-    for kind, words in table(side).items():
+    for kind, words in table(name).items():
         for key in map(stem, words):
             kinds[key] = kinds.get(key, frozenset()).union(SKILL_KINDS if kind == "skill" else [kind])
     return kinds
 
 
-_BEFORE = _carriers("before")
-_AFTER = _carriers("after")
+def _actions() -> dict[str, tuple[str, ...]]:
+    """For each verb's stem, the stems of its nouns."""
+    nouns: dict[str, tuple[str, ...]] = {}
+    for noun, verbs in table("actions").items():
+        for key in set(map(stem, verbs)):
+            nouns[key] = (*nouns.get(key, ()), stem(noun))
+    return nouns
+
+
+_BEFORE = _kinds_by_stem("before")
+_AFTER = _kinds_by_stem("after")
 _GLUED = tuple(table("spelling")["glued"])
+_ONLY_AS = _kinds_by_stem("only_as")
 _PHRASES = table("phrases")
 _LINKS = frozenset(map(stem, _PHRASES["links"]))
 _JOINTS = ("", *_PHRASES["joints"])
-_ACTIONS = {stem(verb): stem(noun) for noun, verbs in table("actions").items() for verb in verbs}
+_ACTIONS = _actions()
 _PLAIN_BEFORE = frozenset(table("before")["skill"])
 _PLAIN_AFTER = frozenset(table("after")["skill"])
 
 
-def kinds_for(kind: str, text: str) -> tuple[str, ...]:
+def kinds_for(kind: str, words: list[str]) -> tuple[str, ...]:
     """The kinds of concept that this span may name."""
-    if kind == "hard" and text.islower():
-        return _KINDS[kind][:-1]  # "access", "spring" and "chef" are not products
-    return _KINDS.get(kind, _ANY_SKILL)
+    if kind not in _KINDS:
+        return _ANY_SKILL
+    barred = _ONLY_AS.get(stem(words[0]))
+    if barred and (len(words) == 1 or stem(words[1]) in _AFTER):
+        return tuple(other for other in _KINDS[kind] if other == kind or other not in barred)
+    return _KINDS[kind]
 
 
 def match(index: Index, words: list[str], kinds: tuple[str, ...]) -> Concept | None:
     """The concept of some tidy words: as they stand, or else without inflection, carriers or version."""
     if concept := match_exactly(index, words, kinds):
         return concept
-    stems = [key for key in map(stem, words) if key]
-    if not stems:
+    if not (last := stem(words[-1])):  # at the end, "a" is no article: "Hepatitis A"
         return None
-    if concept := _match_stems(index, stems, kinds):
+    if concept := _match_stems(index, list(filter(None, map(stem, words))), kinds):
         return concept
+    # The vocabulary may have "Software-Architekturen" as one word, whose first half keeps its ending.
+    if len(words) > 1 and (found := index.loose.get("".join(words[:-1]) + last)):
+        return _pick(found, kinds)
     if parts := _unglue(words[-1]):
         return match(index, [*words[:-1], *parts], kinds)
     if words[-1][-1] in "0123456789+x" and "tool" in kinds:
@@ -88,8 +103,8 @@ def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Conc
     if len(stems) == 1:
         return None
     first, last = stems[0], stems[-1]
-    if (first in _ACTIONS or stems[1] in _LINKS) and (concept := _match_turned(index, stems, kinds)):
-        return concept
+    if (first in _ACTIONS or last in _ACTIONS or stems[1] in _LINKS) and (found := _find_turned(index, stems)):
+        return _pick(found, kinds)
     if last in _AFTER and (concept := _match_stems(index, stems[:-1], _among(kinds, _AFTER[last]))):
         return concept
     if first in _BEFORE:
@@ -99,13 +114,19 @@ def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Conc
     return None
 
 
-def _match_turned(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Concept | None:
+def _find_turned(index: Index, stems: list[str]) -> tuple[Concept, ...] | None:
     """Read "managing projects" as "project management", and "Betreuung von Kunden" as "Kundenbetreuung"."""
-    action = _ACTIONS.get(stems[0], stems[0])
-    subject = "".join(stems[2:] if stems[1] in _LINKS else stems[1:])
-    for joint in _JOINTS if subject else ():
-        if found := index.loose.get(subject + joint + action):
-            return _pick(found, kinds)
+    first, last = stems[0], stems[-1]
+    if stems[1] in _LINKS:
+        subject, actions = "".join(stems[2:]), (first, *_ACTIONS.get(first, ()))
+    elif first in _ACTIONS:
+        subject, actions = "".join(stems[1:]), _ACTIONS[first]
+    else:
+        subject, actions = "".join(stems[:-1]), _ACTIONS[last]
+    for action in actions if subject else ():
+        for joint in _JOINTS:
+            if found := index.loose.get(subject + joint + action):
+                return found
     return None
 
 

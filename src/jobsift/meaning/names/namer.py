@@ -62,7 +62,7 @@ class Namer:
             return Name(text.strip())
         # The rules of German and English would only damage another language, but Python is Python in all.
         find = match if language in _INFLECTED else match_exactly
-        if concept := find(self._index, words, kinds_for(kind, text)):
+        if concept := find(self._index, words, kinds_for(kind, words)):
             return Name(concept.en, concept.id, concept.uri)
         if kind != "benefit" and language in _INFLECTED:
             words = without_carriers(words)
@@ -76,11 +76,11 @@ class Namer:
         if alone.concept and kind in ("tool", "language"):
             return alone
         for first, last in parts if ahead else reversed(parts):
-            whole = self._name((half + last if ahead else first + half).title(), kind, language)
+            whole = self._name(half + last if ahead else first + half, kind, language)
             if whole.concept:
                 return whole
-        # No known compound: divide the other one where a known word ends it.
+        # No known compound: divide the other one at its last hyphen, or where a known word ends it.
         for first, last in parts:
-            if last[0] == " " or stem(last) in self._index.loose or is_head(last):
-                return self._name((half + last if ahead else first + half).title(), kind, language)
+            if last.count(" ") == 1 or is_head(last) or (len(last) > 4 and stem(last) in self._index.loose):
+                return self._name(half + last if ahead else first + half, kind, language)
         return alone

@@ -13,8 +13,20 @@ _INFLECTION = table("inflection")
 _ADJECTIVE = tuple(_INFLECTION["adjective"])
 _SAME_LETTERS = [pair.split(">") for pair in _SPELLING["same_letters"]]
 _SAME_WORDS = dict.fromkeys(_SPELLING["ignored"], "") | dict(pair.split(">") for pair in _SPELLING["same_words"])
-_HEADS = {noun: ending for ending, nouns in table("nouns").items() for noun in nouns}
-_HEAD = re.compile(f"({'|'.join(_HEADS)})(?:e[ns]?|[ns]|ern?)?$")
+_ENDINGS = dict(pair.split(">") for pair in _INFLECTION["endings"])
+_LONG_ENDINGS = tuple(_ENDINGS)
+_PLURALS = [pair.split(">") for pair in _INFLECTION["plurals"]]
+# For each form that a German noun may end in: its singular, and the ending that it gives its adjectives.
+_NOUNS = {
+    noun.split(">")[0] + case: (noun.split(">")[-1], ending)
+    for ending, nouns in table("nouns").items()
+    for noun in nouns
+    for case in ("", "e", "en", "es", "n", "s")
+}
+_HEADS = _NOUNS | {
+    suffix + case: (suffix, "e") for suffix in _INFLECTION["feminine_suffixes"] for case in ("", "en", "s")
+}
+_LONGEST_HEAD = max(map(len, _HEADS))
 _NO_PLURAL = tuple(_INFLECTION["no_plural"])
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff®™©“”„«»]")
@@ -47,20 +59,27 @@ def stem(word: str) -> str:
     if word in _SAME_WORDS:
         return _SAME_WORDS[word]
     # Short words are mostly acronyms, where each letter counts: SSRS is not SSR.
-    if len(word) > 5 and (word.endswith(("en", "es")) or _is_inflected_adjective(word)):
-        word = word[:-2]
-    elif len(word) > 4 and (word[-1] == "e" or (word[-1] == "s" and word[-2] != "s")):
-        word = word[:-1]
+    if len(word) > 4 and word[-1] in "emnrs":
+        word = _without_ending(word)
     if len(word) > 4 or not word.isascii():
         for letters, same in _SAME_LETTERS:
             word = word.replace(letters, same)
     return word
 
 
+def _without_ending(word: str) -> str:
+    if word.endswith(_LONG_ENDINGS) and len(word) > 6:
+        ending = next(filter(word.endswith, _LONG_ENDINGS))
+        return word.removesuffix(ending) + _ENDINGS[ending]
+    if len(word) > 5 and (word.endswith(("en", "es")) or _is_inflected_adjective(word)):
+        return word[:-2]
+    return word[:-1] if word[-1] == "e" or (word[-1] == "s" and word[-2] != "s") else word
+
+
 def base_form(words: list[str], language: str | None) -> str:
     """A readable phrase in the singular and the nominative, as far as rules can tell."""
     *rest, last = words
-    if language == "de":
+    if language == "de" and _SAME_WORDS.keys().isdisjoint(rest) and "von" not in rest:  # else the head is not last
         last, ending = _german_singular(last)
         rest = [_decline(word, ending) for word in rest]
     elif language == "en":
@@ -81,8 +100,9 @@ def _decline(word: str, ending: str) -> str:
 @lru_cache(WORD_CACHE)
 def _german_singular(word: str) -> tuple[str, str]:
     """The word, and the ending that it gives its adjectives."""
-    if head := _HEAD.search(word):
-        return word[: head.end(1)], _HEADS[head[1]]
+    for start in range(max(len(word) - _LONGEST_HEAD, 0), len(word) - 2):
+        if head := _HEADS.get(word[start:]):
+            return word[:start] + head[0], head[1]
     if word.endswith("innen") and word.endswith("er", 0, -5):
         return word[:-5], "e"
     return _english_singular(_decline(word, "")), "e"
@@ -91,11 +111,9 @@ def _german_singular(word: str) -> tuple[str, str]:
 def _english_singular(word: str) -> str:
     if word[-1] != "s" or len(word) < 5 or word.endswith(_NO_PLURAL) or not word.isalpha():
         return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+    return next(word.removesuffix(plural) + singular for plural, singular in _PLURALS if word.endswith(plural))
 
 
 def is_head(word: str) -> bool:
     """Whether the word is a noun that often ends German compounds."""
-    return len(word) > 4 and _HEAD.fullmatch(word) is not None
+    return word in _NOUNS
