@@ -30,7 +30,7 @@ PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 
 
 def test_text_is_kept_exactly(read):
-    text = "[m/w/d] **Koch**, Tasks, Text\r\n\r\n  <b>x</b>\0\r\n"
+    text = '["Chef" m/w/d]**Koch**, Tasks, Text\r\n\r\n  <b>x</b>\0\r\n'
     assert [(ad.id, ad.text) for ad in read("ad.txt", text.encode("utf-8-sig"))] == [("ad.txt", text)]
 
 

@@ -20,6 +20,7 @@ SHAPES = {
     "pandas columns": lambda ads: pd.DataFrame(ads).to_json(),
     "pandas split": lambda ads: pd.DataFrame(ads).to_json(orient="split"),
     "pandas table": lambda ads: pd.DataFrame(ads).to_json(orient="table", index=False),
+    "list of rows": lambda ads: json.dumps([list(ads[0]), *(list(ad.values()) for ad in ads)]),
     "dict of lists": lambda ads: json.dumps(pd.DataFrame(ads).to_dict("list")),
     "UTF-16": lambda ads: json.dumps(ads, ensure_ascii=False).encode("utf-16"),
 }
@@ -118,6 +119,11 @@ def test_xml_that_does_not_declare_its_encoding(read, records, as_records):
     data = FEEDS["jobs"](records).encode("cp1252")
     assert as_records(read("feed.xml", data, encoding="cp1252")) == records
     assert "--encoding cp1252" in read("feed.xml", data)[-1].error
+
+
+def test_xml_from_a_database_dump(read):
+    [ad] = read("dump.xml", '<table><row><field name="id">7</field><field name="text">Cook</field></row></table>')
+    assert (ad.id, ad.text) == ("7", "Cook")
 
 
 def test_xhtml_inside_xml(read):

@@ -44,7 +44,10 @@ def test_folders_and_globs():
 
 
 @pytest.mark.usefixtures("folder")
-def test_an_input_is_never_the_output():
+def test_an_input_is_never_the_output(monkeypatch):
+    with Path("ads/b.txt").open(encoding="utf-8") as redirected, pytest.raises(InputError, match="also an input"):
+        monkeypatch.setattr(sys, "stdin", redirected)
+        found("-", output=Path("ads/b.txt"))
     for given in ("ads", "ads/b.txt", "ads/*.txt"):
         with pytest.raises(InputError, match="also an input"):
             found(given, output=Path("ads/sub/../b.txt"))

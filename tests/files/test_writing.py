@@ -101,6 +101,12 @@ def test_csv_by_ad(tmp_path, ads):
     assert {"error": "no text", "language": "", "meta_language": "fr", "rating": "-1.5"}.items() <= failed.items()
 
 
+def test_our_own_csv_is_read_by_its_text_alone(tmp_path, ads):
+    ads[0].skills[0].name = "the Java programming language"
+    files.Writer(tmp_path / "out.csv").write(ads)
+    assert next(files.read_ads([tmp_path / "out.csv"])).text == ads[0].text
+
+
 def test_csv_without_text_and_for_a_german_excel(tmp_path, ads):
     files.Writer(tmp_path / "out.csv", text=False, semicolons=True, summarise=years).write(ads)
     cook, _ = table(tmp_path / "out.csv", delimiter=";")

@@ -8,6 +8,7 @@ from jobsift.files.records import check_labels, holds_results, read_records
 from jobsift.files.rows import Row
 from jobsift.files.saving import encode_json, replacing
 from jobsift.files.sources import Source, find_sources
+from jobsift.files.wrappers import has_prose
 from jobsift.files.writing import Writer
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "clean_text",
     "encode_json",
     "find_sources",
+    "has_prose",
     "holds_results",
     "read_ads",
     "read_records",

@@ -108,6 +108,8 @@ def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, 
     left: list[Field] = []
     if text:
         taken = [_find(name, values, "--text") for name in ([text] if isinstance(text, str) else text)]
+    elif {("text",), ("skills_required",), ("duplicate_of",)} <= values.keys():  # our own CSV
+        taken = [("text",)]
     else:
         taken, left = _choose_text(values, len(sample))
     note = f"text from {_listed(taken)}" + (f", id from {_listed([id_field])}" if id_field else "")
@@ -153,7 +155,9 @@ def _least_words(field: Field) -> int:
         return 1
     if names.NO_PART.search(name) or name in names.TITLE:
         return 40
-    return 3 if names.names_text(name) or names.MAYBE_PART.search(name) else _PROSE_WORDS
+    if names.names_text(name) or names.MAYBE_PART.search(name):
+        return 3
+    return 6 if names.MAYBE_TEXT.search(name) else _PROSE_WORDS
 
 
 def _least_share(field: Field) -> float:

@@ -28,7 +28,7 @@ UNREADABLE = {
     **dict.fromkeys((".mht", ".mhtml", ".eml", ".msg"), "save it as HTML or text"),
     **dict.fromkeys((".dta", ".sav", ".rds", ".sqlite", ".db", ".feather", ".pkl"), "export it as CSV or Parquet"),
 }
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*"')
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[[\s\[]*"(?:[^"\\]|\\.)*+"\s*[,\]]')
 _HTML = re.compile(r"<!doctype html|<html[\s>]", re.IGNORECASE)
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|rss|feed|source>|jobs\b)")
 _FRAGMENT = re.compile(r"\s*<(?:p|div|h\d|ul|body|section|article)[\s>]", re.IGNORECASE)

@@ -12,8 +12,10 @@ TITLE = frozenset(_WORDS["title"])
 ADS = frozenset(_WORDS["ads"])  # a list of ads, or one of its elements
 KNOWN = TEXT | TITLE | set(ID)
 MAIN_RANK = 0.5
-# These three match anywhere in a name.
-PART, MAYBE_PART, NO_PART = (re.compile("|".join(_WORDS[role])) for role in ("part", "maybe_part", "no_part"))
+# These match anywhere in a name.
+PART, MAYBE_PART, MAYBE_TEXT, NO_PART = (
+    re.compile("|".join(_WORDS[role])) for role in ("part", "maybe_part", "maybe_text", "no_part")
+)
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ from jobsift.files.wrappers import has_prose
 # Columns are chosen on this many records with prose, looked for among at most that many records or characters.
 _SAMPLE, _SEARCH, _SEARCH_SIZE = 200, 5000, 16 * MB
 _EXTRACTION_SIZE = 30_000  # extracting a page or PDF takes as long as analysing this many characters
-_MAX_NOTES = 20
+_MAX_NOTES = 30
 
 
 def read_rows(
@@ -92,6 +92,7 @@ class _Reader:
     id: str | None
     encoding: str | None
     notify: Notify | None
+    notes: int = 0
     told: set[str] = field(default_factory=set)
 
     def rows(self, content: Content) -> Iterator[Row]:
@@ -171,8 +172,9 @@ class _Reader:
             yield Row(f"{name}#{number}", place, (entry, table.columns), _size(entry.content))
 
     def _tell(self, name: str, note: str) -> None:
-        """Say each thing once: a folder may have a million files that are all alike."""
-        if self.notify and note not in self.told and len(self.told) < _MAX_NOTES:
+        """A folder may have a million files that are all alike. After the first few, only what is new is said."""
+        self.notes += 1
+        if self.notify and (self.notes <= _MAX_NOTES or note not in self.told) and len(self.told) < 2 * _MAX_NOTES:
             self.told.add(note)
             self.notify(f"{name}: {note}")
 

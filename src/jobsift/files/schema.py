@@ -43,7 +43,7 @@ def to_frame(ads: Iterable[Ad]) -> pl.DataFrame:
 
 
 def scan_results(path: str | PathLike[str]) -> pl.LazyFrame:
-    """A file of records as a lazy frame in `SCHEMA`."""
+    """A file of records as a lazy frame in `SCHEMA`. Parquet in that schema is scanned, and all else is loaded."""
     if FORMATS.get(suffix_of(str(path))) == "parquet":
         try:
             table = pl.scan_parquet(Path(path), glob=False)

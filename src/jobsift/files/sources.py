@@ -2,6 +2,7 @@
 
 import glob
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -44,6 +45,8 @@ def find_sources(
     sources: dict[Path | None, Source] = {}
     for given in (fspath(item) for item in inputs):
         if given == "-":
+            if output is not None and _is_stdin(output):
+                raise _overwriting(output)
             sources[None] = Source("stdin")
             continue
         paths = [path for path in _expand(given, notify) if not _is_earlier_output(path, given, output)]
@@ -98,5 +101,16 @@ def _is_earlier_output(path: Path, given: str, output: Path | None) -> bool:
     from jobsift.files.records import is_output
 
     if path == Path(given).expanduser() or not is_output(path):
-        raise InputError(f"the output {output} is also an input, and would be overwritten: choose another name")
+        raise _overwriting(output)
     return True
+
+
+def _is_stdin(path: Path) -> bool:
+    try:
+        return path.is_file() and os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+    except OSError:  # a stand-in for standard input, as in a notebook
+        return False
+
+
+def _overwriting(output: Path) -> InputError:
+    return InputError(f"the output {output} is also an input, and would be overwritten: choose another name")

@@ -12,6 +12,8 @@ _PROSE_WORDS = 20
 def ads_in(value: Any, *, top: bool = True) -> Iterator[Any]:
     """The ads in a JSON value, which may be one itself."""
     if isinstance(value, list):
+        if len(value) > 1 and all(isinstance(row, list) for row in value) and _is_header(value[0]):
+            value = _by_columns({"columns": value[0], "data": value[1:]})
         for item in value:
             yield from ads_in(item, top=False)
         return
@@ -57,6 +59,10 @@ def _lists(wrapper: dict[str, Any], top: bool) -> list[list[Any]]:
 
 def _are_ads(items: list[Any]) -> bool:
     return bool(items) and isinstance(items[0], dict) and (has_prose(items) or any(map(names.names_text, items[0])))
+
+
+def _is_header(row: list[Any]) -> bool:
+    return all(isinstance(cell, str) for cell in row) and any(names.plain(cell) in names.TEXT for cell in row)
 
 
 def _by_columns(wrapper: dict[str, Any]) -> list[Any]:

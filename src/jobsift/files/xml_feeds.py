@@ -84,7 +84,7 @@ def _ad_tag(root: Element) -> str:
 
 def _is_list(element: Element) -> bool:
     """Whether this is a container such as <jobs>, whose children have fields of their own."""
-    tags = {_name(child.tag) for child in element if len(child) or child.attrib}
+    tags = {_name(child.tag) for child in element if len(child) or (child.attrib and not child.text)}
     if any(names.plain(tag) in names.ADS and _length(element) < 2 * _length_of(element, tag) for tag in tags):
         return True
     return len(tags) == 1 and len(_child_tags(element)) == 1 and not any(map(names.names_text, tags))
@@ -119,7 +119,8 @@ def _value(element: Element) -> Any:
         return text
     fields: dict[str, list[Any]] = {key: [value] for key, value in attributes.items()}
     for child in element:
-        fields.setdefault(_name(child.tag), []).append(_value(child))
+        name = child.attrib.pop("name") if _name(child.tag) == "field" and "name" in child.attrib else _name(child.tag)
+        fields.setdefault(name, []).append(_value(child))
     if text:
         fields.setdefault("text", []).append(text)
     return {key: values[0] if len(values) == 1 else values for key, values in fields.items()}
