@@ -42,10 +42,10 @@ class Splitter:
 
     def __init__(self, definition: str) -> None:
         self._tokenizer = Tokenizer.from_str(definition)
-        length = self._tokenizer.truncation["max_length"]
+        length = (self._tokenizer.truncation or {})["max_length"]
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # so that "<s>" in an ad stays text
+        self._tokenizer.encode_special_tokens = True  # so that "[SEP]" in an ad stays text
         sample = self._tokenizer.encode("a")
         opening = sample.special_tokens_mask.index(0)
         closing = len(sample) - sample.special_tokens_mask[::-1].index(0)

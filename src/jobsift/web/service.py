@@ -33,7 +33,7 @@ class Service:
         ad, curves = self._for(request.language).with_curves(_to_ad(request))
         _succeeded(ad)
         if curves is None:
-            raise InputError(f"the model {self.analyzer.name} finds no sections, so it has no curves")
+            raise InputError("there are no curves: the text has no words, or the model gives no sections")
         return draw_curves(ad, curves)
 
     def batch(self, ads: list[str | AdRequest]) -> Results:

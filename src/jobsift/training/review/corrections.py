@@ -13,14 +13,13 @@ from msgspec import Struct
 from jobsift.ad import FACT_KINDS, SECTION_LABELS, SKILL_KINDS, Ad, Fact, Section, Skill
 from jobsift.errors import InputError
 from jobsift.files import check_labels
-from jobsift.training.review.tasks import OPTIONAL, stand_in
+from jobsift.training.review.tasks import OPTIONAL, PARTS, stand_in
 
 # In a region's text, Label Studio writes a line break as a backslash and an n.
 _LAYOUT = re.compile(r"\\n|\s")
 
 
 class _Result(Struct):
-    type: str
     from_name: str = ""
     value: dict[str, Any] = {}
 
@@ -109,7 +108,7 @@ def _corrected(ad: Ad, shown: str, annotation: _Annotation, kinds: Collection[st
     sections: list[Section] = []
     spans: list[Skill | Fact] = []
     for result in annotation.result:
-        if result.type != "labels":  # a comment box or a rating that the user added
+        if result.from_name not in PARTS and "labels" not in result.value:  # a comment box, say
             continue
         region = msgspec.convert(result.value, _Region)
         start, end = _trimmed(region, shown)

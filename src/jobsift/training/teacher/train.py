@@ -46,7 +46,7 @@ def train_teacher(
         (folder / TOKENIZER_FILE).write_text(tokenizer, encoding="utf-8")
         digest = hashlib.sha256()
         for weights in teacher.parameters():
-            digest.update(weights.detach().contiguous().numpy())
+            digest.update(weights.detach().contiguous().numpy().data)
         card.name += f"-{digest.hexdigest()[:8]}"
         card.save(folder)
 

@@ -86,7 +86,7 @@ function findings(ad, marks) {
 
 function chip(spans, marks) {
   const optional = spans.every((span) => span.optional);
-  const level = spans.find((span) => span.level)?.level;
+  const level = spans.find((span) => span.kind === "language" && span.level)?.level;
   const notes = [level?.replace("-", " "), optional && "optional", spans.length > 1 && `×${spans.length}`].filter(Boolean);
   const button = element(
     "button",
@@ -113,5 +113,5 @@ function nameOf(span) {
 function range(min, max) {
   const [from, to] = [min, max].map((number) => number?.toLocaleString("en"));
   if (from && to) return from === to ? from : `${from}–${to}`;
-  return from ? `from ${from}` : `up to ${to}`;
+  return from ? `at least ${from}` : `up to ${to}`;
 }

@@ -107,9 +107,9 @@ function open(index) {
   $("reading").hidden = !ad.text;
   $("findings").replaceChildren(...findings);
   $("findings").hidden = Boolean(ad.error);
-  $("curves").hidden = !ad.sections;
+  $("curves").hidden = !ad.sections?.length;
   $("figure").replaceChildren();
-  if (ad.sections) draw(ad).catch((error) => report("", error.message));
+  if (ad.sections?.length) draw(ad).catch((error) => report("", error.message));
 }
 
 async function draw(ad) {
