@@ -10,8 +10,9 @@ from bayes_net import BayesNet
 from features import Features, limited, summing
 from splits import OTHER
 
-from jobsift.training.window.fit import learn_phrases
-from jobsift.window.curves import Windows, average, slide
+from jobsift.training.window.fit import learn_classifier, learn_phrases
+from jobsift.window.classifier import WEIGHT_SCALE
+from jobsift.window.curves import Windows, average, slide, softmax, sum_between
 from jobsift.window.growth import Seed, find_seeds, grow
 from jobsift.window.phrases import COMPANY, confirm, find_phrases
 from jobsift.window.segmenter import continues_sentence, level
@@ -20,6 +21,7 @@ LENGTHS = (15, 25, 50, 75)
 STEPS = range(1, 11)
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 PHRASE_FLOOR = 0.4
+PIECE_STEP = 5
 DEV, TEST = 1, 2
 
 
@@ -30,6 +32,7 @@ class Net:
     length: int = 25
     whole_segments: bool = False  # learn from those, and not from pieces as long as a window
     other: bool = False
+    logistic: bool = False  # the classifier of the package in place of the net
 
 
 @dataclass(frozen=True)
@@ -89,17 +92,21 @@ class Method:
     def _window_probabilities(self, net: Net, split: int) -> np.ndarray:
         """For the window at every word. Those of a longer step are among them."""
         train, words = self.splits.train, self.splits[split].words
+        windows = slide(words.bounds, net.length, 1)
+        if net.logistic:
+            scores = learn_classifier([train], train.labels).scores(words)[: OTHER + net.other]
+            return softmax(sum_between(scores, *windows) / WEIGHT_SCALE)
         segments, types = self.features.of_segments(net.features)[0], self.features.segment_types[0]
         columns = limited(segments, types, net.size)
         of_words = self.features.of_words(net.features)
         examples = segments[:, columns]
         if not net.whole_segments:
-            starts, ends = slide(np.flatnonzero(np.append(train.opens_section, True)), net.length, net.length)
+            starts, ends = slide(np.flatnonzero(np.append(train.opens_section, True)), net.length, PIECE_STEP)
             kept = net.other | (train.types[starts] != OTHER)
             examples = summing(Windows(starts[kept], ends[kept]), len(train.words)) @ of_words[0][:, columns]
             types = train.types[starts[kept]]
         model = BayesNet().fit(examples, types)
-        counts = summing(slide(words.bounds, net.length, 1), len(words)) @ of_words[split][:, columns]
+        counts = summing(windows, len(words)) @ of_words[split][:, columns]
         return np.ascontiguousarray(model.predict_proba(counts).T, np.float32)
 
     def _prepare(self, variant: Variant, split: int) -> tuple[np.ndarray, list[Seed], np.ndarray]:

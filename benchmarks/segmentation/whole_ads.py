@@ -84,6 +84,7 @@ class Tables:
             "+ any number of peaks": self._extend(paper, peaks=[None], **several),
             "+ thresholds for each type": self.method.tune_each_type(paper),
             "+ a trained other class": self._extend(paper.with_net(other=True)),
+            "+ logistic regression": self._extend(paper.with_net(logistic=True)),
             "+ whole sentences": self._extend(replace(paper, sentences=True)),
             "+ peaks, other and sentences": self._extend(
                 replace(paper.with_net(other=True), sentences=True), peaks=[None], **several

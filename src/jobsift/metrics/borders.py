@@ -32,5 +32,5 @@ def win_pr(gold: Borders, predicted: Borders, size: int) -> tuple[float, float]:
 
 
 def _in_windows(borders: Borders, size: int) -> NDArray[np.int64]:
-    running = np.concatenate([[0], np.cumsum(borders)])
+    running: NDArray[np.int64] = np.concatenate([[0], np.cumsum(borders)])
     return running[size:] - running[:-size]

@@ -46,7 +46,7 @@ class Tally:
     def estimates(self) -> dict[str, Estimate]:
         """Every figure that has something to count, with its interval."""
         figures, sums = self.figures(), resampled_sums(self._counts)
-        ratios, counted = precision_recall_f(sums), sums.any(axis=2)
+        ratios, counted = precision_recall_f(sums), sums.sum(axis=2) > 0
         return {
             name: Estimate.of(figures[name], ratios[which][counted[:, column], column])
             for name, column, which in self._places()

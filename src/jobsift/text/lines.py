@@ -17,7 +17,9 @@ def opens_sentence(tokens: Tokens) -> Mask:
     could_open = (tokens.gaps == SPACED) & (tokens.classes != LOWER) & (tokens.classes != DIGIT)
     # Scrapers drop the space between paragraphs: "in our team.Your tasks".
     glued_on = (tokens.classes == UPPER) & _before(_before(tokens.classes == LOWER))
-    return (tokens.gaps >= LINE) | (could_open | glued_on) & _before(ends) | could_open & _is_one_of(tokens, "•")
+    opens: Mask = tokens.gaps >= LINE
+    opens |= (could_open | glued_on) & _before(ends) | could_open & _is_one_of(tokens, "•")
+    return opens
 
 
 def continues_list(tokens: Tokens) -> Mask:
@@ -26,8 +28,11 @@ def continues_list(tokens: Tokens) -> Mask:
     is_item = _is_bullet(tokens)[firsts]
     continues = np.repeat(is_item, np.diff(firsts, append=len(tokens.gaps)))
     numbered = tokens.classes[firsts] == DIGIT  # numbered headings often stand between bullet lists
-    continues[firsts] &= _before(is_item) & (numbered == _before(numbered))
-    continues[tokens.bounds[tokens.bounds < len(continues)]] = False
+    follows = is_item & _before(is_item) & (numbered == _before(numbered))
+    follows &= ~np.isin(firsts, tokens.bounds)
+    # A blank line parts two lists, unless the items around it are also set that far apart.
+    tight = follows & (tokens.gaps[firsts] == LINE)
+    continues[firsts] = tight | follows & ~_before(tight) & ~_after(tight)
     return continues
 
 
@@ -35,12 +40,13 @@ def _is_bullet(tokens: Tokens) -> Mask:
     spaced, glued = _after(tokens.gaps == SPACED), _after(tokens.gaps == GLUED)
     number = (tokens.classes == DIGIT) & (tokens.lengths <= 2) & glued & _after(_is_one_of(tokens, ".)") & spaced)
     letter_o = _is_one_of(tokens, "o") & (tokens.classes == LOWER)  # what is left of Word's hollow bullet
-    return (
+    bullets: Mask = (
         _is_one_of(tokens, "•")
         | _is_one_of(tokens, "-–") & glued & _after(tokens.is_word)
         | (_is_one_of(tokens, "-–*+>°→") | letter_o) & spaced
         | number
     )
+    return bullets
 
 
 def _is_one_of(tokens: Tokens, characters: str) -> Mask:

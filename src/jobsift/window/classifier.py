@@ -16,7 +16,7 @@ WEIGHT_SCALE = 64
 
 def pair_keys(stems: Indices, opens_sentence: Mask, known: int) -> Indices:
     """A number for each stem with the one before it. Stems count from 1 to `known`, and 0 is an unknown one."""
-    before = np.where(opens_sentence, known + 1, np.roll(stems, 1))
+    before: Indices = np.where(opens_sentence, known + 1, np.roll(stems, 1))
     return before * (known + 1) + stems
 
 

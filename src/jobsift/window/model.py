@@ -91,13 +91,14 @@ def _segmenter(code: str, language: _Language, arrays: Mapping[str, np.ndarray])
 
 def model_files(segmenters: Mapping[str, Segmenter]) -> dict[str, bytes]:
     """The content of each file in a model's folder."""
-    languages, arrays = {}, {}
+    languages = {}
+    arrays: dict[str, np.ndarray] = {}
     for code, segmenter in segmenters.items():
         labels, classifier = list(segmenter.labels), segmenter.classifier
         phrases = {phrase: labels[type] for phrase, type in sorted(segmenter.phrases.items())}
         languages[code] = _Language(labels, segmenter.settings, phrases, list(classifier.stems))
         arrays |= {f"{code}_pairs": np.diff(classifier.pairs, prepend=0), f"{code}_weights": classifier.weights}
     packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    np.savez_compressed(packed, **arrays)  # type: ignore[arg-type]
     config = msgspec.json.format(msgspec.json.encode(_Config(FORMAT, languages)), indent=0)
     return {ARRAYS: packed.getvalue(), CONFIG: config + b"\n"}

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from jobsift.ad import Ad
 from jobsift.labeller import Curves, Labels
 from jobsift.text.lines import Mask
+from jobsift.text.tokens import PARAGRAPH
 from jobsift.window.classifier import Classifier, curves_of
 from jobsift.window.curves import Probabilities
 from jobsift.window.growth import Seed, find_seeds, grow
@@ -19,6 +20,7 @@ from jobsift.window.words import Words
 
 # A longer run is text that lost its punctuation, and may be cut anywhere.
 LONGEST_SENTENCE = 80
+LONGEST_HEADING = 8
 
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
@@ -61,7 +63,7 @@ class Segmenter:
 
 def segment(words: Words, curves: Probabilities, phrases: Sequence[Seed], settings: Settings) -> NDArray[np.uint8]:
     """Each word's type. Sentences and bullet lists stay whole, and are judged by their mean probabilities."""
-    joined = continues_sentence(words) | words.continues_list
+    joined = continues_sentence(words) | words.continues_list | _follows_heading(words)
     curves = level(curves, joined)
     phrases = confirm(
         [phrase for phrase in phrases if not joined[phrase.word]], curves, words.bounds, settings.phrase_floor
@@ -73,6 +75,18 @@ def segment(words: Words, curves: Probabilities, phrases: Sequence[Seed], settin
 def continues_sentence(words: Words) -> Mask:
     lengths = np.diff(np.flatnonzero(words.opens_sentence), append=len(words))
     return ~words.opens_sentence & np.repeat(lengths <= LONGEST_SENTENCE, lengths)
+
+
+def _follows_heading(words: Words) -> Mask:
+    """The first word of each bullet list that has a short paragraph above it."""
+    firsts = np.flatnonzero(words.opens_sentence)
+    lasts = np.append(firsts, len(words))[1:] - 1
+    in_list = words.continues_list[lasts] | np.append(words.continues_list[firsts], False)[1:]
+    heading = ~in_list & (lasts - firsts < LONGEST_HEADING) & (words.tokens.gaps[words.leads[firsts]] == PARAGRAPH)
+    follows = np.zeros(len(words) + 1, np.bool_)
+    follows[firsts[1:]] = heading[:-1] & in_list[1:]
+    follows[words.bounds] = False
+    return follows[:-1]
 
 
 def level(curves: Probabilities, joined: Mask) -> Probabilities:
