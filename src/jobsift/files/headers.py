@@ -55,7 +55,7 @@ def header_index(rows: Sequence[Cells]) -> int | None:
     """The row that best names the columns, below any title and notes. None if the ads begin at once."""
     rows = rows[:_ROWS_ABOVE_HEADER]
     widest = max(map(count_filled, rows), default=0)
-    candidates = []
+    candidates: list[tuple[int, int, int]] = []
     above_ads = True
     for index, cells in enumerate(rows):
         filled, known = count_filled(cells), known_names(cells)

@@ -15,7 +15,7 @@ from typing import Any
 from jobsift.errors import InputError, needs_extra
 from jobsift.files.entries import Entry, failure
 from jobsift.files.headers import Cells, count_filled, header_index, known_names, table_entries
-from jobsift.files.limits import MAX_IN_MEMORY, MAX_ROW, MB, TOO_LONG
+from jobsift.files.limits import MAX_IN_MEMORY, MAX_ROW, MB, TOO_LONG, check_expansion
 from jobsift.files.streams import Content, check_zip, lines_of
 
 Dialect = dict[str, Any]
@@ -60,12 +60,14 @@ def read_parquet(content: Content) -> Iterator[Entry]:
     table = pl.scan_parquet(file, glob=False, low_memory=True)
     total = table.select(pl.len()).collect().item()
     batches: Iterable[pl.DataFrame]
-    if total > _BATCH and find_spec("pyarrow"):
+    if find_spec("pyarrow"):
         from pyarrow.parquet import ParquetFile
 
         # Polars holds a whole row group in memory, and Pandas puts a million rows into one.
-        pages = ParquetFile(file, buffer_size=MB, pre_buffer=False).iter_batches(_BATCH, use_threads=False)
-        batches = map(pl.DataFrame, pages)
+        pages = ParquetFile(file, buffer_size=MB, pre_buffer=False)
+        groups = map(pages.metadata.row_group, range(pages.num_row_groups))
+        check_expansion(content.source.size or content.source.position, sum(group.total_byte_size for group in groups))
+        batches = map(pl.DataFrame, pages.iter_batches(_BATCH, use_threads=False))
     else:
         batches = table.collect_batches(chunk_size=_BATCH)
     records = chain.from_iterable(batch.iter_rows(named=True) for batch in batches)
