@@ -11,8 +11,9 @@ from jobsift.text.tokens import Indices, Tokens
 Scores = NDArray[np.float32]
 
 # Chosen on the dev split. Below a half, since doubt about a span's borders splits its probability.
-SPAN_THRESHOLD = 0.35
+SPAN_THRESHOLD = 0.33
 SENTENCE_THRESHOLD = 0.3
+_FAINT = 0.1
 
 
 class Spans(NamedTuple):
@@ -27,22 +28,23 @@ class Spans(NamedTuple):
 
 def find_spans(scores: Scores, tokens: Tokens, heads: Heads) -> Spans:
     """Each likely first token points to its last one; of two spans that overlap, the likelier stays."""
-    skill_starts, fact_starts = scores[:, heads.first].T
-    first = np.flatnonzero(np.maximum(skill_starts, fact_starts) > _logit(SPAN_THRESHOLD))
+    opening, inside = (np.maximum(*scores[:, head].T) for head in (heads.first, heads.inside))
+    first = np.flatnonzero(opening > _logit(_FAINT))
     reach = first[:, None] + np.arange(MAX_SPAN)
     beyond = reach >= tokens.bounds[np.searchsorted(tokens.bounds, first, "right"), None]
-    link, stop = (
-        np.ascontiguousarray(scores[:, column]).take(reach, mode="clip") for column in (heads.link, heads.stop)
-    )
+    link, stop = (scores[:, column].copy().take(reach, mode="clip") for column in (heads.link, heads.stop))
     pointers = link.cumsum(axis=1) + stop + scores[first][:, heads.length_columns]
     pointers[beyond] = -np.inf
     ends = softmax(pointers)
     last = first + ends.argmax(axis=1)
-    is_fact = fact_starts[first] > skill_starts[first]
-    confidence = ends.max(axis=1) * sigmoid(np.maximum(skill_starts[first], fact_starts[first]))
+    is_fact = scores[first, heads.first].argmax(axis=1) == 1
+    confidence = ends.max(axis=1) * sigmoid(opening[first])
+    # A fact that is surely there is worth having even if its borders are in doubt.
+    core = np.where(reach <= last[:, None], inside.take(reach, mode="clip"), -np.inf).max(axis=1)
+    is_likely = (confidence > SPAN_THRESHOLD) | is_fact & (confidence > _FAINT) & (core > 0)
 
     words = np.concatenate([[0], np.cumsum(tokens.is_word)])
-    kept = np.flatnonzero((confidence > SPAN_THRESHOLD) & (words[last + 1] > words[first]))
+    kept = np.flatnonzero(is_likely & (words[last + 1] > words[first]))
     kept = kept[_without_overlaps(first[kept].tolist(), last[kept].tolist(), confidence[kept].tolist())]
     both_ends = scores[first[kept]] + scores[last[kept]]
     allowed = (np.arange(len(heads.kind_labels)) >= heads.skill_kinds) == is_fact[kept, None]

@@ -17,7 +17,8 @@ from jobsift.text.tokens import Tokens, tokenize
 
 UNDETERMINED = "und"
 _CLEAR_WORDS = 4  # different function words of the other language, at least
-_CLEAR_LEAD = 4  # and so many times as many function words as the known languages have
+_CLEAR_LEAD = 2  # and so many times as many function words as the known languages have
+_PARAGRAPH_WORDS = 16  # function words in a paragraph or so, which another alphabet beside it does not outweigh
 _CLEAR_LETTERS = 12
 _LATIN_END = 0x250
 _ALPHABETS = {
@@ -79,7 +80,7 @@ def detect_languages(tokens: Tokens, known: frozenset[str]) -> list[str]:
             languages.append(best_known)
         elif best not in known and _is_clear(words, rows, best, known):
             languages.append(best)
-        elif has_other_letters[index] and counts.get(best_known, 0) < _CLEAR_WORDS * _CLEAR_LEAD:
+        elif has_other_letters[index] and counts.get(best_known, 0) < _PARAGRAPH_WORDS:
             languages.append(_by_alphabet(tokens, index) or best_known)
         else:
             languages.append(best_known)

@@ -48,7 +48,7 @@ def varied(example: Example, heads: Heads, random: Generator) -> Example:
     if drop_headings or shuffle:
         sections = _sections(example, heads)
         if drop_headings:
-            sections = [section[_has_heading(example, section) :] for section in sections]
+            sections = [section[len(section) > 1 and _is_heading(example, section[0]) :] for section in sections]
         order = random.permutation(len(sections)) if shuffle else range(len(sections))
         example = example.take(np.concatenate([sentence for index in order for sentence in sections[index]]))
     return _laid_out(example, heads, random)
@@ -59,15 +59,20 @@ def excerpt(example: Example, heads: Heads, random: Generator) -> Example:
     sections = _sections(example, heads)
     sizes = np.array([1 + example.lengths[np.concatenate(section)].any() * 2.0 for section in sections])
     count = min(len(sections), int(random.integers(1, 5)))
-    chosen = []
+    chosen, bare = [], []
     for index in np.sort(random.choice(len(sections), count, replace=False, p=sizes / sizes.sum())):
-        section = sections[index]
-        body = int(_has_heading(example, section))
-        start = int(random.integers(body, len(section)))
-        chosen += section[: body * (random.random() < 0.7)] + section[start : start + int(random.integers(1, 4))]
-    short = example.take(np.concatenate(chosen))
-    # The heading that made a skill optional may be gone.
-    short.shares[:, heads.optional] = UNKNOWN
+        for start in np.unique(random.integers(len(section := sections[index]), size=random.integers(1, 3))):
+            heading = next((s for s in section[start::-1] if _is_heading(example, s)), None)
+            body = section[start : start + int(random.integers(1, 4))]
+            if heading is not None and random.random() < 0.7:
+                chosen.append(heading)
+            else:
+                bare += body
+            chosen += body
+    tokens = np.unique(np.concatenate(chosen))
+    short = example.take(tokens)
+    if bare:  # the heading that made a skill optional may be gone
+        short.shares[np.isin(tokens, np.concatenate(bare)), heads.optional] = UNKNOWN
     return _laid_out(short, heads, random)
 
 
@@ -85,8 +90,10 @@ def _sections(example: Example, heads: Heads) -> list[list[Indices]]:
     return sections
 
 
-def _has_heading(example: Example, section: list[Indices]) -> bool:
-    return len(section) > 1 and len(section[0]) <= _HEADING and not example.lengths[section[0]].any()
+def _is_heading(example: Example, sentence: Indices) -> bool:
+    """A short line without a span, and without a bullet."""
+    is_bullet = len(sentence) > 1 and example.classes[sentence[0]] == SYMBOL and example.gaps[sentence[1]] == SPACED
+    return len(sentence) <= _HEADING and not is_bullet and not example.lengths[sentence].any()
 
 
 def _laid_out(example: Example, heads: Heads, random: Generator) -> Example:

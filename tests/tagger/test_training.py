@@ -1,0 +1,125 @@
+import json
+import random
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from jobsift import Ad, Analyzer, JobsiftError, Section, Skill
+from jobsift.cli import app
+from jobsift.metrics import score
+from jobsift.tagger.card import BUNDLED
+from jobsift.text.tokens import tokenize
+from jobsift.training.tagger.augment import excerpt, recased, varied
+from jobsift.training.tagger.corpus import Corpus
+from jobsift.training.tagger.labels import describe, read_training_ads
+from jobsift.training.tagger.targets import SURE, UNKNOWN, from_labels
+from jobsift.training.tagger.train import train_tagger
+
+TOOLS = ["Python", "Excel", "Maßband", "Power BI", "Docker", "Salesforce"]
+SHIFTS = ["night shifts", "early shifts", "weekend shifts"]
+
+
+def invented(count, seed=0, shifts=False):
+    """Small labelled ads; with `shifts`, they also have a kind that the bundled model lacks."""
+    chance, ads = random.Random(seed), []
+    for number in range(count):
+        tool, shift = chance.choice(TOOLS), chance.choice(SHIFTS)
+        first = f"About us\nWe have baked bread since {1900 + number}."
+        text = f"{first}\n\nRequirements\n- Experience with {tool}\n- Available for {shift}"
+        spans = [(tool, "tool"), *[(shift, "shift")] * shifts]
+        skills = [Skill(start=(at := text.index(phrase)), end=at + len(phrase), kind=kind) for phrase, kind in spans]
+        sections = [Section("company", 0, len(first)), Section("requirements", len(first) + 2, len(text))]
+        ads.append(Ad(id=str(number), language="en", text=text, sections=sections, skills=skills))
+    return ads
+
+
+def write(path, ads):
+    path.write_text("".join(json.dumps(ad.to_dict()) + "\n" for ad in ads), encoding="utf-8")
+    return path
+
+
+def figures(model, gold):
+    return score(gold, list(Analyzer(model).pipe(gold)))
+
+
+def test_training_from_nothing_learns_the_labelled_parts_and_no_others(tmp_path):
+    train_tagger(invented(60), tmp_path / "model", passes=40, width=16)
+    result = figures(tmp_path / "model", invented(10, seed=1))
+    assert min(result["skills_strict"], result["sections_f"]) > 90
+    analyzer = Analyzer(tmp_path / "model")
+    assert analyzer.languages == {"en"}
+    assert analyzer(invented(1)[0].text).facts is None
+
+
+def test_the_seed_decides_the_model(tmp_path):
+    for name, seed in ("a", 1), ("b", 1), ("c", 2):
+        train_tagger(invented(6), tmp_path / name, passes=2, width=8, seed=seed)
+    a, b, c = (Analyzer(tmp_path / name).name for name in "abc")
+    assert a == b != c
+
+
+def test_going_on_from_the_bundled_model_adds_a_kind_and_keeps_the_rest(tmp_path):
+    ads = invented(40, shifts=True)
+    for ad in ads:
+        ad.sections = None
+    arguments = ["train", str(write(tmp_path / "ads.jsonl", ads)), "--from", "bundled", "-o", str(tmp_path / "model")]
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert "before" in result.output and "after" in result.output
+    tuned = Analyzer(tmp_path / "model")
+    assert ("shift", "night shifts") in {(s.kind, s.text) for s in tuned("Requirements\n- Available for night shifts").skills}
+    german = tuned("Ihr Profil\n- Gute Englischkenntnisse\n\nWir bieten\n- 30 Tage Urlaub")
+    assert [section.label for section in german.sections] == ["requirements", "offer"]
+    assert [span.kind for span in german.spans] == ["language", "benefit"]
+
+
+def test_a_student_learns_unlabelled_ads_from_a_teacher(tmp_path):
+    train_tagger([Ad(text=ad.text) for ad in invented(60)], tmp_path / "student", teacher=BUNDLED, passes=40, width=16)
+    taught = list(Analyzer().pipe(invented(10, seed=1)))
+    assert figures(tmp_path / "student", taught)["skills_strict"] > 80
+
+
+def test_a_folder_with_other_files_is_never_written_to(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(JobsiftError, match="new folder"):
+        train_tagger(invented(2), tmp_path, passes=1, width=8)
+    assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_records_that_cannot_teach_are_refused(tmp_path):
+    with pytest.raises(JobsiftError, match="nothing to learn"):
+        train_tagger([Ad(text="no labels")], tmp_path / "model")
+    nested = Ad(id="9", text="use Python", skills=[Skill(start=0, end=10, kind="a"), Skill(start=4, end=10, kind="b")])
+    with pytest.raises(JobsiftError, match=r"ad 9: .* one model for each layer"):
+        read_training_ads([write(tmp_path / "nested.jsonl", [nested])])
+
+
+def test_a_part_that_was_not_labelled_has_no_targets():
+    ad = invented(1)[0]
+    heads = describe([ad], "test", "hashed").heads
+    ad.skills = None
+    shares = from_labels(ad, tokenize([ad.text]), heads).shares
+    assert (shares[:, heads.first.start] == UNKNOWN).all()
+    assert (shares[:, heads.sections].sum(axis=1) == SURE).all()
+
+
+def test_capitals_move_the_offsets():
+    ad = Ad(text="Größe: Maßband", skills=[Skill(start=7, end=14, kind="tool")])
+    loud = recased(ad, upper=True)
+    assert loud.text[loud.skills[0].start : loud.skills[0].end] == "MASSBAND"
+
+
+@pytest.mark.parametrize("augment", [varied, excerpt])
+def test_augmentation_keeps_spans_whole_and_the_original_as_it_was(augment):
+    ads = invented(8, shifts=True)
+    corpus = Corpus(heads := describe(ads, "test", "hashed").heads, np.random.default_rng(0))
+    for ad in ads:
+        corpus.add(ad)
+    for original in corpus.checked:
+        before = [column.copy() for column in original]
+        for _ in range(30):
+            example = augment(original, heads, corpus.random)
+            first = np.flatnonzero(example.lengths)
+            last = np.flatnonzero(example.shares[:, heads.last.start] == SURE)
+            assert (first + example.lengths[first] - 1).tolist() == last.tolist()
+        assert all(map(np.array_equal, original, before))
