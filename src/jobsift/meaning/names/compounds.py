@@ -30,7 +30,7 @@ def word_ahead(text: str, hyphen: int) -> str | None:
 
 def word_behind(text: str, hyphen: int) -> str | None:
     """The compound whose start a leading hyphen stands for."""
-    if text[hyphen - 1 : hyphen].isalnum() or not text[hyphen + 1 : hyphen + 2].islower():
+    if not (text[hyphen - 1 : hyphen] in " /" and text[hyphen + 1 : hyphen + 2].islower()):
         return None  # inside a word, or a bullet
     found = _BEHIND.search(text, max(hyphen - _REACH, 0), hyphen + 1)
     return found[1] if found and "\n" not in found[0] else None

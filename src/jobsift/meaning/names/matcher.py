@@ -43,6 +43,8 @@ def _actions() -> dict[str, tuple[str, ...]]:
 _BEFORE = _kinds_by_stem("before")
 _AFTER = _kinds_by_stem("after")
 _GLUED = tuple(table("spelling")["glued"])
+_GLUED_END = min(map(len, _GLUED))
+_GLUED_ENDS = frozenset(carrier[-_GLUED_END:] for carrier in _GLUED)  # a quick test before the slow one
 _ONLY_AS = _kinds_by_stem("only_as")
 _PHRASES = table("phrases")
 _LINKS = frozenset(map(stem, _PHRASES["links"]))
@@ -52,42 +54,38 @@ _PLAIN_BEFORE = frozenset(table("before")["skill"])
 _PLAIN_AFTER = frozenset(table("after")["skill"])
 
 
-def kinds_for(kind: str, words: list[str]) -> tuple[str, ...]:
-    """The kinds of concept that this span may name."""
-    if kind not in _KINDS:
-        return _ANY_SKILL
-    barred = _ONLY_AS.get(stem(words[0]))
-    if barred and (len(words) == 1 or stem(words[1]) in _AFTER):
-        return tuple(other for other in _KINDS[kind] if other == kind or other not in barred)
-    return _KINDS[kind]
-
-
-def match(index: Index, words: list[str], kinds: tuple[str, ...]) -> Concept | None:
-    """The concept of some tidy words: as they stand, or else without inflection, carriers or version."""
-    if concept := match_exactly(index, words, kinds):
+def match(index: Index, words: list[str], kind: str) -> Concept | None:
+    """The concept of a span's tidy words: as they stand, or else without inflection, carriers or version."""
+    stems = [*map(stem, words)]
+    kinds = _KINDS.get(kind, _ANY_SKILL)
+    if stems[0] in _ONLY_AS and kind in _KINDS and (len(stems) == 1 or stems[1] in _AFTER):
+        kinds = tuple(other for other in kinds if other == kind or other not in _ONLY_AS[stems[0]])
+    joined, last = "".join(words), words[-1]
+    if (found := index.exact.get(joined)) and (concept := _pick(found, kinds)):
         return concept
-    if not (last := stem(words[-1])):  # at the end, "a" is no article: "Hepatitis A"
+    if not stems[-1]:  # at the end, "a" is no article: "Hepatitis A"
         return None
-    if concept := _match_stems(index, list(filter(None, map(stem, words))), kinds):
+    if concept := _match_stems(index, [*filter(None, stems)] if "" in stems else stems, kinds):
         return concept
     # The vocabulary may have "Software-Architekturen" as one word, whose first half keeps its ending.
-    if len(words) > 1 and (found := index.loose.get("".join(words[:-1]) + last)):
+    if len(words) > 1 and (found := index.loose.get(joined.removesuffix(last) + stems[-1])):
         return _pick(found, kinds)
-    if parts := _unglue(words[-1]):
-        return match(index, [*words[:-1], *parts], kinds)
-    if words[-1][-1] in "0123456789+x" and "tool" in kinds:
-        return match_exactly(index, _VERSION.sub("", " ".join(words)).split(), ("tool",))
+    if last[-_GLUED_END:] in _GLUED_ENDS and (parts := _unglue(last)):
+        return match(index, [*words[:-1], *parts], kind)
+    if last[-1] in "0123456789+x" and "tool" in kinds:
+        found = index.exact.get(_VERSION.sub("", " ".join(words)).replace(" ", ""))
+        return _pick(found, ("tool",)) if found else None
     return None
 
 
-def match_exactly(index: Index, words: list[str], kinds: tuple[str, ...]) -> Concept | None:
+def match_exactly(index: Index, words: list[str], kind: str) -> Concept | None:
     found = index.exact.get("".join(words))
-    return _pick(found, kinds) if found else None
+    return _pick(found, _KINDS.get(kind, _ANY_SKILL)) if found else None
 
 
 def without_carriers(words: list[str]) -> list[str]:
     """The words of an unknown skill, without those like "knowledge of" that never change what it is."""
-    if (parts := _unglue(words[-1])) and parts[1] in _PLAIN_AFTER:
+    if words[-1][-_GLUED_END:] in _GLUED_ENDS and (parts := _unglue(words[-1])) and parts[1] in _PLAIN_AFTER:
         words = [*words[:-1], parts[0]]
     while len(words) > 1 and words[-1] in _PLAIN_AFTER:
         words = words[:-1]
@@ -109,7 +107,7 @@ def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Conc
         return concept
     if first in _BEFORE:
         return _match_stems(index, stems[1:], _among(kinds, _BEFORE[first]))
-    if kinds == _KINDS["benefit"] and not first[0].isalpha():  # an amount: "30 Tage Urlaub", "€500 learning budget"
+    if "benefit" in kinds and not first[0].isalpha():  # an amount: "30 Tage Urlaub", "€500 learning budget"
         return _match_stems(index, stems[1:], kinds)
     return None
 
@@ -132,11 +130,8 @@ def _find_turned(index: Index, stems: list[str]) -> tuple[Concept, ...] | None:
 
 def _unglue(word: str) -> tuple[str, str] | None:
     """Split a carrier off a compound: "englischkenntnisse"."""
-    if len(word) > 9 and word.endswith(_GLUED):
-        carrier = max(filter(word.endswith, _GLUED), key=len)
-        if len(word) - len(carrier) >= 2:
-            return word.removesuffix(carrier), carrier
-    return None
+    carrier = max(filter(word.endswith, _GLUED), key=len, default=word)
+    return (word.removesuffix(carrier), carrier) if len(word) - len(carrier) >= 2 else None
 
 
 def _among(kinds: tuple[str, ...], allowed: Collection[str]) -> tuple[str, ...]:

@@ -1,86 +1,111 @@
 """Gives skills and benefits their names."""
 
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 from jobsift.ad import Ad, Fact, Skill
 from jobsift.meaning.names.compounds import HYPHENS, splits, word_ahead, word_behind
-from jobsift.meaning.names.matcher import kinds_for, match, match_exactly, without_carriers
+from jobsift.meaning.names.matcher import match, match_exactly, without_carriers
+from jobsift.meaning.names.memo import Memo
 from jobsift.meaning.names.spelling import base_form, is_head, stem, tidy
-from jobsift.meaning.names.vocabulary import built_in_index
+from jobsift.meaning.names.vocabulary import Index, built_in_index
 
-PHRASE_CACHE = 1 << 17
-# Longer spans name no one thing, and would fill the cache.
+# Longer spans name no one thing, and would fill the caches.
 LONGEST_PHRASE = 120
-_INFLECTED = ("de", "en")
+
+# The fields of a Name. The caches hold plain tuples, which the garbage collector stops visiting.
+Fields = tuple[str, str | None, str | None]
 
 
 class Name(NamedTuple):
     """What a phrase is counted under. Only a known phrase has a concept."""
 
     name: str
-    concept: str | None = None
-    uri: str | None = None
+    concept: str | None
+    uri: str | None
 
 
 class Namer:
     """Sets `name` and `concept` on an ad's skills and benefits, and `uri` on its skills."""
 
     def __init__(self) -> None:
-        self._index = built_in_index()
-        self._cached = lru_cache(PHRASE_CACHE)(self._name)
-        self._completed = lru_cache(PHRASE_CACHE // 8)(self._complete)
+        index = built_in_index()
+        self._readers = Memo(lambda language: Memo(lambda kind: _Reader(index, kind, language)))
 
     def __call__(self, ad: Ad) -> None:
-        text, language = ad.text or "", ad.language
+        text, readers = ad.text or "", self._readers[ad.language]
+        padded = text + " " if text else None
         for skill in ad.skills or ():
-            skill.name, skill.concept, skill.uri = self._in_context(skill, text, language)
+            start, end, reader = skill.start, skill.end, readers[skill.kind]
+            # Nearly every skill is short and has no hyphen at its borders: spare those the call.
+            if (
+                padded
+                and end - start <= LONGEST_PHRASE
+                and padded[end] not in HYPHENS
+                and padded[end - 1] not in HYPHENS
+                and padded[start - 1] not in HYPHENS
+            ):
+                skill.name, skill.concept, skill.uri = reader.phrases[skill.text]
+            else:
+                skill.name, skill.concept, skill.uri = reader.in_context(skill, text)
         for fact in ad.facts or ():
             if fact.kind == "benefit":
-                fact.name, fact.concept, _ = self._in_context(fact, text, language)
+                fact.name, fact.concept, _ = readers["benefit"].in_context(fact, text)
 
     def name(self, text: str, kind: str = "hard", language: str | None = "en") -> Name:
-        """Name a phrase with no ad around it."""
-        if len(text) > LONGEST_PHRASE:
-            return Name(" ".join(text.lower().split()))
-        return self._cached(text, kind, language)
+        """Name a phrase with no ad around it. A kind that is not built in may name a skill of any kind."""
+        return Name(*self._readers[language][kind].alone(text))
 
-    def _in_context(self, span: Skill | Fact, text: str, language: str | None) -> Name:
-        start, end, phrase = span.start, span.end, span.text
-        if len(phrase) > LONGEST_PHRASE:
-            return self.name(phrase)
-        if text[end : end + 1] in HYPHENS or phrase[-1:] in HYPHENS:
-            if other := word_ahead(text, end - (phrase[-1:] in HYPHENS)):
-                return self._completed(phrase, other, True, span.kind, language)
-        elif text[start - 1 : start] in HYPHENS and (other := word_behind(text, start - 1)):
-            return self._completed(phrase, other, False, span.kind, language)
-        return self._cached(phrase, span.kind, language)
 
-    def _name(self, text: str, kind: str, language: str | None) -> Name:
-        words = tidy(text).split()
-        if not words:
-            return Name(text.strip())
+class _Reader:
+    """Names the spans of one kind and language."""
+
+    def __init__(self, index: Index, kind: str, language: str | None) -> None:
+        self._index, self._kind, self._language = index, kind, language
         # The rules of German and English would only damage another language, but Python is Python in all.
-        find = match if language in _INFLECTED else match_exactly
-        if concept := find(self._index, words, kinds_for(kind, words)):
-            return Name(concept.en, concept.id, concept.uri)
-        if kind != "benefit" and language in _INFLECTED:
-            words = without_carriers(words)
-        return Name(" ".join(words) if kind == "tool" else base_form(words, language))
+        self._has_rules = language in ("de", "en")
+        self.phrases = Memo(self._name)
+        self._halves = Memo(partial(self._complete, ahead=True)), Memo(partial(self._complete, ahead=False))
 
-    def _complete(self, phrase: str, other: str, ahead: bool, kind: str, language: str | None) -> Name:
+    def alone(self, phrase: str) -> Fields:
+        if len(phrase) > LONGEST_PHRASE:
+            return " ".join(phrase.lower().split()), None, None
+        return self.phrases[phrase]
+
+    def in_context(self, span: Skill | Fact, text: str) -> Fields:
+        phrase, start, end = span.text, span.start, span.end
+        if len(phrase) > LONGEST_PHRASE:
+            return self.alone(phrase)
+        if phrase[-1:] in HYPHENS:
+            end -= 1
+        if text[end : end + 1] in HYPHENS and (other := word_ahead(text, end)):
+            return self._halves[0][phrase, other]
+        if text[start - 1 : start] in HYPHENS and (other := word_behind(text, start - 1)):
+            return self._halves[1][phrase, other]
+        return self.phrases[phrase]
+
+    def _name(self, phrase: str) -> Fields:
+        words, kind = tidy(phrase).split(), self._kind
+        if not words:
+            return phrase.strip(), None, None
+        if concept := (match if self._has_rules else match_exactly)(self._index, words, kind):
+            return concept.en, concept.id, concept.uri
+        if self._has_rules and kind != "benefit":
+            words = without_carriers(words)
+        return " ".join(words) if kind == "tool" else base_form(words, self._language), None, None
+
+    def _complete(self, pair: tuple[str, str], ahead: bool) -> Fields:
         """Name half a compound, given the whole one that it borrows from."""
-        half = " ".join(tidy(phrase).split())
-        parts = list(splits(tidy(other).split()))
-        alone = self._name(phrase, kind, language)
-        if alone.concept and kind in ("tool", "language"):
+        alone = self.phrases[pair[0]]
+        if alone[1] and self._kind in ("tool", "language"):
             return alone
-        for first, last in parts if ahead else reversed(parts):
-            whole = self._name(half + last if ahead else first + half, kind, language)
-            if whole.concept:
-                return whole
+        half, other = " ".join(tidy(pair[0]).split()), tidy(pair[1]).split()
+        wholes = [(half + last if ahead else first + half, last) for first, last in splits(other)]
+        for whole, _ in wholes if ahead else reversed(wholes):
+            if concept := match(self._index, whole.split(), self._kind):
+                return concept.en, concept.id, concept.uri
         # No known compound: divide the other one at its last hyphen, or where a known word ends it.
-        for first, last in parts:
+        for whole, last in wholes:
             if last.count(" ") == 1 or is_head(last) or (len(last) > 4 and stem(last) in self._index.loose):
-                return self._name(half + last if ahead else first + half, kind, language)
+                return self._name(whole)
         return alone

@@ -1,0 +1,222 @@
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jobsift.ad import Ad, Fact, Skill
+from jobsift.meaning import Interpreter
+from jobsift.meaning.names import Namer, memo
+
+NAMER = Namer()
+
+
+def marked(text, kind="hard", language="de"):
+    """An ad whose skills stand in square brackets."""
+    skills = [
+        Skill(start=found.start() - 2 * before, end=found.end() - 2 * before - 2, kind=kind)
+        for before, found in enumerate(re.finditer(r"\[.*?\]", text))
+    ]
+    return Ad(text=re.sub(r"[\[\]]", "", text), language=language, skills=skills)
+
+
+def names(text, kind="hard", language="de"):
+    ad = marked(text, kind, language)
+    NAMER(ad)
+    return [skill.name for skill in ad.skills]
+
+
+@pytest.mark.parametrize(
+    ("kind", "concept", "phrases"),
+    [
+        ("tool", "microsoft-excel", "Excel; MS Excel; MS-EXCEL; Microsoft® Excel; Excel-Kenntnisse; Excel 2019"),
+        ("tool", "kubernetes", "Kubernetes; k8s; K8S"),
+        ("tool", "node-js", "Node.js; NodeJS; node js"),
+        ("tool", "java", "Java 17; Java8; Java-Entwicklung; Javakenntnisse; Java programming"),
+        ("tool", "cpp", "C++; C++17; modern C++"),
+        ("hard", "apis", "API; APIs; Schnittstellen"),
+        (
+            "hard",
+            "project-management",
+            "Projekt-Management; Projektmanagements; managing projects; Leitung von Projekten",
+        ),
+        (
+            "hard",
+            "customer-consulting",
+            "Kundenberatung; Beratung der Kunden; Kunden zu beraten; berätst unsere Kunden",
+        ),
+        ("hard", "data-analysis", "Analyse von Daten; Datenanalysen; analyse data; analysis of data"),
+        ("hard", "data-modeling", "data modelling; Data Modeling; knowledge of data modeling techniques"),
+        ("hard", "machine-learning", "maschinelles Lernen; maschinellen Lernens; maschinellem Lernen; ML"),
+        ("hard", "software-architecture", "Softwarearchitektur; Software-Architekturen"),
+        ("hard", "accounting", "Rechnungswesen; Rechnungswesens; Rechnungs\u00adwesen; Rechnungs\u200bwesen"),
+        ("hard", "welding", "Schweißen; Schweissen; SCHWEISSEN"),
+        ("hard", "research-and-development", "R&D; research & development; Forschung und Entwicklung"),
+        ("soft", "teamwork", "Teamfähigkeit; Teamfaehigkeit; teamfähiger; Teamplayer:in; team player"),
+        ("soft", "reliability", "zuverlässig; zuverlässige Arbeitsweise; hohe Zuverlässigkeit; reliable"),
+        ("soft", "communication", "excellent communication skills; Kommunikationsfähigkeiten; kommunikationsstarken"),
+        ("language", "english", "English; Englischkenntnisse; englische Sprache; fluent English"),
+        (
+            "qualification",
+            "electronics-technician",
+            "Elektronikerin; Elektroniker/-in; ElektronikerIn; Elektroniker*in",
+        ),
+        ("qualification", "bachelors-degree", "Bachelor’s degree; Bachelors degree; B.Sc.; Bachelorabschluss"),
+        ("benefit", "paid-time-off", "30 Tage Urlaub; bis zu 32 Urlaubstage; 25 days holiday; generous PTO"),
+        ("benefit", "remote-work", "Home-Office; Homeoffice-Möglichkeiten; 100% remote; mobilen Arbeitens"),
+    ],
+)
+def test_spellings_of_one_concept(kind, concept, phrases):
+    phrases = phrases.split("; ")
+    phrases += [unicodedata.normalize("NFD", phrase) for phrase in phrases]
+    for language in "de", "en":
+        assert {phrase: NAMER.name(phrase, kind, language).concept for phrase in phrases} == dict.fromkeys(
+            phrases, concept
+        )
+
+
+@pytest.mark.parametrize(
+    ("kind", "phrases"),
+    [
+        ("tool", "Java; JavaScript; TypeScript; C; C++; C#; Objective-C; R; .NET; ASP.NET"),
+        ("tool", "React; React Native; Angular; AngularJS; SQL; MySQL; NoSQL; SQL Server; PL/SQL"),
+        ("tool", "SAP; SAS; SaaS; Sass; SSRS; SSR; CMS; CMMS; SIEM; Siemens"),
+        ("tool", "ISO; ISO 9001; ISO 14001; ISO 50001; Word; WordPress; Git; GitHub; GitLab"),
+        ("hard", "product management; project management; program management; management; pain management"),
+        ("hard", "accounting; account management; Finanzbuchhaltung; Lohnbuchhaltung; Buchhaltung"),
+        ("hard", "physics; physiology; physiotherapy; Hepatitis A; Hepatitis B; Hepatitis"),
+        ("hard", "user experience; patient experience; patience; security; securities"),
+        ("qualification", "Bachelor; Master; Meister; Führerschein Klasse B; Führerschein Klasse CE"),
+    ],
+)
+def test_near_names_stay_apart(kind, phrases):
+    phrases = phrases.split("; ")
+    assert len({NAMER.name(phrase, kind).name for phrase in phrases}) == len(phrases)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "concepts"),
+    [
+        ("Ausbildung", {"qualification": "vocational-training", "hard": "training", "benefit": None}),
+        ("flexibility", {"soft": "flexibility", "benefit": "flexible-working"}),
+        ("Access", {"tool": "microsoft-access", "hard": None}),
+        ("reliability", {"soft": "reliability", "hard": None}),
+        ("Promotion", {"qualification": "doctorate", "soft": None}),
+        ("Kubernetes", {"tool": "kubernetes", "hard": "kubernetes", "knowledge": "kubernetes", "benefit": None}),
+    ],
+)
+def test_the_kind_decides_between_senses(phrase, concepts):
+    assert {kind: NAMER.name(phrase, kind).concept for kind in concepts} == concepts
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "phrases"),
+    [
+        ("de", "wärmepumpe", "Wärmepumpen; WÄRMEPUMPE; Wa\u0308rme\u00adpumpe; Wärmepumpenkenntnisse"),
+        ("de", "hydraulische presse", "hydraulischen Pressen; Hydraulische Presse; hydraulischer Pressen"),
+        ("de", "optisches messsystem", "optische Messsysteme; optischen Messsystemen; optischem Messsystem"),
+        ("de", "fluchtplan", "Fluchtpläne; Fluchtplänen; Fluchtplans"),
+        ("en", "escape room policy", "Escape-Room Policies; knowledge of escape room policy"),
+        ("en", "kiln process", "kiln processes; Kiln  Process"),
+    ],
+)
+def test_an_unknown_skill_keeps_its_normalised_spelling(language, name, phrases):
+    assert {NAMER.name(phrase, "hard", language) for phrase in phrases.split("; ")} == {(name, None, None)}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Finanz]- und [Lohnbuchhaltung]", ["financial accounting", "payroll"]),
+        ("[Finanz-] und [Lohnbuchhaltung]", ["financial accounting", "payroll"]),
+        ("[Finanz]\u2011 oder\nLohnbuch\u00adhaltung", ["financial accounting"]),
+        ("[Debitoren]-, [Anlagen]- sowie Lohnbuchhaltung", ["accounts receivable", "fixed asset accounting"]),
+        ("[Produkt]-/Projektmanagement", ["product management"]),
+        ("[Qualitäts]- & Risiko-Management", ["quality management"]),
+        ("[Maschinen]- bzw. Anlagenbau", ["mechanical engineering"]),
+        ("[Datenanalyse] und -[modellierung]", ["data analysis", "data modeling"]),
+        ("[Brücken]- und Tunnelsanierung, [Ufer]- und Deichschutz", ["brückensanierung", "uferschutz"]),
+        ("[Deich]- und Küstenplanung; [Deichplanung]", ["deichplanung", "deichplanung"]),
+        ("[Buchhaltung]- Erfahrung im Vertrieb", ["bookkeeping"]),
+        ("Controlling,\n-[analyse]", ["analysis"]),
+    ],
+)
+def test_dangling_compounds_are_completed(text, expected):
+    assert names(text) == expected
+
+
+def test_a_dangling_carrier_changes_nothing():
+    assert names("[Deutsch]- und [Englischkenntnisse]", "language") == ["German", "English"]
+    assert names("[SAP]- und [Excel]-Kenntnisse", "tool") == ["SAP", "Microsoft Excel"]
+    assert names("[Kommunikations]- und [Teamfähigkeit]", "soft") == ["communication", "teamwork"]
+
+
+def test_another_language_gets_exact_matches_and_no_rules():
+    assert names("[Python], [Tests unitaires], [Analyses Médicales]", language="fr") == [
+        "Python",
+        "tests unitaires",
+        "analyses médicales",
+    ]
+
+
+def test_the_interpreter_names_skills_and_benefits_only():
+    ad = Ad(
+        text="Koch: Englisch, Jobticket",
+        language="de",
+        skills=[Skill(start=6, end=14, kind="language")],
+        facts=[Fact(start=0, end=4, kind="title"), Fact(start=16, end=25, kind="benefit")],
+    )
+    unlabelled = Ad(text="Koch", language="de")
+    Interpreter()([ad, unlabelled, Ad(error="unreadable")])
+    assert [span.concept for span in ad.spans] == ["english", None, "public-transport-allowance"]
+    assert ad.skills[0].uri.startswith("http://data.europa.eu/esco/skill/")
+    assert ad.facts[0].name is None
+    assert (unlabelled.skills, unlabelled.facts) == (None, None)
+
+
+def test_a_record_without_text_is_named_by_its_spans():
+    ad = Ad(language="en", skills=[Skill(text="k8s", start=500, end=503, kind="tool")])
+    NAMER(ad)
+    assert ad.skills[0].name == "Kubernetes"
+
+
+def test_a_full_cache_starts_again(monkeypatch):
+    monkeypatch.setattr(memo, "LIMIT", 3)
+    squares = memo.Memo(lambda number: number**2)
+    assert [squares[number] for number in range(10)] == [number**2 for number in range(10)]
+    assert len(squares) <= 3
+
+
+PIECES = [
+    "-",
+    "- und ",
+    " ",
+    "\n",
+    "\u00ad",
+    "\u0308",
+    "(",
+    "/",
+    ".",
+    "a",
+    "der",
+    "of",
+    "kenntnisse",
+    "Daten",
+    "3",
+    "İ",
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join), min_size=3, max_size=3),
+    st.sampled_from(["hard", "tool", "benefit", "own"]),
+    st.sampled_from(["de", "en", None]),
+)
+def test_any_span_gets_a_name_whatever_came_before(parts, kind, language):
+    text = "{}[{}]{}".format(*parts).replace("\n", " ")
+    fresh = marked(text, kind, language)
+    Namer()(fresh)
+    assert isinstance(fresh.skills[0].name, str)
+    assert names(text, kind, language) == [fresh.skills[0].name]
