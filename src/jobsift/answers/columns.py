@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from types import NoneType
 from typing import Any
 
 import msgspec
@@ -78,7 +79,9 @@ class Columns:
         for part in self._meta.fill_null("{}").to_frame().iter_slices():
             rows = decoder.decode_lines(part["meta"].str.join("\n").item())
             values = msgspec.json.decode(b"[%b]" % b",".join([row.get(path[0], null) for row in rows]))
-            parts.append(pl.Series([_text(value, path[1:]) for value in values], dtype=pl.String))
+            if len(path) > 1 or not set(map(type, values)) <= {str, NoneType}:
+                values = [_text(value, path[1:]) for value in values]
+            parts.append(pl.Series(values, dtype=pl.String))
         return pl.concat(parts)
 
 

@@ -102,14 +102,15 @@ def rank(
         raise InputError(f"limit must be 1 or more, got {limit}")
     # Rounded, so that the order of adding up weights cannot break a tie.
     score = pl.col("distinctiveness" if distinctive else "share").round(12)
-    parts = []
-    for rows in tally(terms.mentions, groups, per_ad):
+
+    def keep(rows: pl.DataFrame) -> pl.DataFrame:
         if shown is not None:
             rows = rows.filter(pl.col("index").is_in(shown.implode()))
         if distinctive:  # what a single ad says is not a trait of its group
             rows = rows.filter(score > 0, pl.col("ads") > 1)
-        parts.append(rows.filter(score.rank("min", descending=True).over("index") <= limit) if limit else rows)
-    rows = pl.concat(parts)
+        return rows.filter(score.rank("min", descending=True).over("index") <= limit) if limit else rows
+
+    rows = keep(tally(terms.mentions, groups, keep, per_ad))
     if complete:
         rows = with_zeros(rows, terms.table["item"], groups, groups.table["index"] if shown is None else shown)
     rows = rows.join(terms.table, on="item").sort("index", -score, *terms.table.columns[1:])

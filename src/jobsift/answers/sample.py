@@ -73,7 +73,7 @@ class Sample:
         self.filters = [str(condition) for condition in conditions]
         selected = pl.lit(matches(self.columns, conditions) if conditions else True)
         if language := selection.get("language"):
-            selected &= pl.col("language").eq(language.lower()).fill_null(True)  # an error may have no language
+            selected &= pl.col("language").eq(language.lower()).fill_null(pl.col("failed"))  # its language is unknown
             self.filters.append(f"language = {language}")
         causes = [~selected, pl.col("failed"), pl.col("repeated"), pl.col("unlabelled"), pl.col("weight") == 0]
         reasons = (pl.when(cause).then(pl.lit(name)) for name, cause in zip(_REASONS, causes, strict=True))
@@ -97,8 +97,10 @@ class Sample:
         """A number for each employer. Spellings that differ only in case, spaces or punctuation are one employer."""
         if not self.employer:
             return pl.lit(None, pl.UInt32)
-        names = self.columns.read(self.employer).str.to_lowercase().str.replace_all(r"[\s.,]+", "").replace("", None)
-        return pl.lit(names.cast(pl.Categorical(pl.Categories.random())).to_physical())
+        names = self.columns.read(self.employer)
+        distinct = names.unique()
+        numbers = distinct.str.to_lowercase().str.replace_all(r"[\s.,]+", "").replace("", None).rank("dense")
+        return pl.lit(names.replace_strict(distinct, numbers, return_dtype=pl.UInt32))
 
     def labels(self, by: str) -> tuple[pl.Series, bool]:
         """Each record's group, and whether the groups are periods of time."""

@@ -68,10 +68,12 @@ class Design:
         self._weights = np.bincount(clusters, weights)
         self.totals = np.bincount(cluster_groups, self._weights)
         self.clusters = np.bincount(cluster_groups)
-        self.critical = critical_value(self.clusters - 1)
         # Kish's effective sizes: if all ads were independent, and if each cluster said only one thing.
         self.most = self.totals**2 / np.bincount(cluster_groups[clusters], weights**2)
         self.least = self.totals**2 / np.bincount(cluster_groups, self._weights**2)
+        # A few large clusters leave fewer degrees of freedom than the number of clusters suggests.
+        degrees = np.maximum(np.floor(self.least + 0.5).astype(np.int64) - 1, 1)
+        self.critical = critical_value(np.minimum(degrees, self.clusters - 1))
         others = self.totals[cluster_groups] - self._weights
         self._leverage = np.divide(1, others**2, out=np.zeros_like(others), where=others > 0)
         self._constant = np.bincount(cluster_groups, self._leverage * self._weights**2)

@@ -4,7 +4,8 @@ A mention is an `item`, the `row` of its ad and a `need`. Packed into one intege
 in an ad, a cluster and a group each lie in a run, so that tens of millions are counted without a hash table.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -18,25 +19,29 @@ from jobsift.answers.statistics import Estimate, Integers, standard_difference, 
 NEEDS = ("required", "optional", "duties", "elsewhere")
 
 _NEED_BITS, _PLACE_BITS = 2, 30
-_SLICE = 500_000
+_SLICE, _THREADS = 200_000, 4
 
 
-def tally(mentions: pl.DataFrame, groups: Groups, per_ad: bool = False) -> Iterator[pl.DataFrame]:
-    """A row for each item in each group that has it, in frames of whole items.
+def tally(
+    mentions: pl.DataFrame, groups: Groups, keep: Callable[[pl.DataFrame], pl.DataFrame], per_ad: bool
+) -> pl.DataFrame:
+    """A row for each item in each group that has it.
 
+    `keep` is given the rows of some of the items at a time, and drops those that cannot matter, to save memory.
     With `per_ad`, the rows also give the mean number of the item's mentions in an ad.
     """
-    for packed in _slices(mentions, groups):
-        yield _count(packed, groups, per_ad)
+    return _in_threads(lambda packed: keep(_count(packed, groups, per_ad)), _slices(mentions, groups))
 
 
 def strongest(mentions: pl.DataFrame, groups: Groups) -> pl.DataFrame:
     """Of each item's mentions in a counted ad, the one that counts."""
-    rows, parts = groups.ads["row"].to_numpy(), []
-    for packed in _slices(mentions, groups):
+    rows = groups.ads["row"].to_numpy()
+
+    def first_of_each(packed: NDArray[np.int64]) -> pl.DataFrame:
         item, place, need = _unpack(packed[_runs(packed >> _NEED_BITS)])
-        parts.append(pl.DataFrame({"item": item, "row": rows[place], "need": need}).cast(mentions.schema))
-    return pl.concat(parts)
+        return pl.DataFrame({"item": item, "row": rows[place], "need": need}).cast(mentions.schema)
+
+    return _in_threads(first_of_each, _slices(mentions, groups))
 
 
 def with_zeros(rows: pl.DataFrame, items: pl.Series, groups: Groups, indices: pl.Series) -> pl.DataFrame:
@@ -56,6 +61,11 @@ def with_zeros(rows: pl.DataFrame, items: pl.Series, groups: Groups, indices: pl
     zeros = missing.with_columns(pl.lit(None if name in unknown else 0).alias(name) for name in rows.columns[2:])
     zeros = zeros.with_columns(low=high_end * 0, high=high_end).select(rows.columns).cast(rows.schema)
     return pl.concat([rows.join(grid, on=["index", "item"], how="semi"), zeros])
+
+
+def _in_threads(work: Callable[[NDArray[np.int64]], pl.DataFrame], slices: Iterator[NDArray[np.int64]]) -> pl.DataFrame:
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), _THREADS)) as pool:  # NumPy lets go of the interpreter
+        return pl.concat(pool.map(work, slices), rechunk=False)
 
 
 def _slices(mentions: pl.DataFrame, groups: Groups) -> Iterator[NDArray[np.int64]]:

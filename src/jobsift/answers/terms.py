@@ -53,16 +53,19 @@ def read_terms(sample: Sample, kind: Names = None, section: Names = None, names:
             own = spans.select(pl.col("section").drop_nulls().unique()).collect().to_series()
             check_names("section", sections, list(dict.fromkeys([*SECTION_LABELS, *own])))
         spans = spans.filter(pl.col("section").is_in(sections))
-    keys = pl.Series(dtype=pl.Categorical(pl.Categories.random()))  # its codes keep their meaning while it lives
+    ids, spellings = _codes(), _codes()
     mentions = spans.select(
-        item=_item(keys.dtype),
+        item=_item(ids, spellings),
         row="row",
         need=_NEED,
         kind=pl.col("kind").cast(pl.Categorical(pl.Categories.random(physical=pl.UInt8))),
     ).collect(engine="streaming")
     if mentions["item"].has_nulls():
         raise InputError("some skills or benefits have no name: analyse the ads again")
-    table = _name_concepts(_vote(mentions, keys.dtype), spans, names)
+    items, code, is_concept = _vote(mentions), pl.col("item") // 2, pl.col("item") % 2 == 1
+    known = items.filter(is_concept).with_columns(concept=code.cat.to(ids.dtype).cast(pl.String))
+    unknown = items.filter(~is_concept).with_columns(name=code.cat.to(spellings.dtype).cast(pl.String))
+    table = pl.concat([_name_concepts(known, spans, names), unknown], how="diagonal")
     check_names("kind", kinds, list(dict.fromkeys([*SKILL_KINDS, "benefit", *table["kind"].unique().sort()])))
     terms = Terms(table, mentions.drop("kind"))
     return terms.only(pl.col("kind").is_in(kinds)) if kinds else terms
@@ -86,10 +89,17 @@ def _spans(sample: Sample, benefits: bool) -> pl.LazyFrame:
     return spans.filter(pl.col("kind") == "benefit") if benefits else spans
 
 
-def _item(keys: pl.DataType) -> pl.Expr:
-    """A number for the concept, which is odd, or else for the name. A name is never merged with a concept's id."""
-    code = pl.coalesce("concept", "name").cast(keys).to_physical()
-    return code * 2 + pl.col("concept").is_not_null()
+def _codes() -> pl.Series:
+    """Its type numbers the strings that are cast to it, and the numbers keep their meaning while the series lives."""
+    return pl.Series(dtype=pl.Categorical(pl.Categories.random()))
+
+
+def _item(ids: pl.Series, names: pl.Series) -> pl.Expr:
+    """A number for the concept, which is odd, or else an even one for the name."""
+    name = pl.when(pl.col("concept").is_null()).then("name")
+    return pl.coalesce(
+        pl.col("concept").cast(ids.dtype).to_physical() * 2 + 1, name.cast(names.dtype).to_physical() * 2
+    )
 
 
 _NEED = (
@@ -100,23 +110,27 @@ _NEED = (
 )  # fmt: skip
 
 
-def _vote(mentions: pl.DataFrame, keys: pl.DataType) -> pl.DataFrame:
-    """The terms, each with the kind that it was given most often."""
-    votes = mentions.lazy().group_by("item", "kind").len().collect(engine="streaming").cast({"kind": pl.String})
-    winners = votes.sort("len", "kind", descending=[True, False]).unique("item", keep="first")
-    key = (pl.col("item") // 2).cat.to(keys).cast(pl.String)
-    return winners.select("item", name=key, concept=pl.when(pl.col("item") % 2 == 1).then(key), kind="kind")
+def _vote(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Each item with the kind that it was given most often."""
+    votes = mentions.lazy().group_by("item", "kind").len().collect(engine="streaming")
+    kinds = votes["kind"].unique().cast(pl.String).sort(descending=True)
+    # The number of votes and the kind in one number, whose maximum is the winner, and the first by name in a tie.
+    ballot = pl.col("len").cast(pl.Int64) * len(kinds) + pl.col("kind").cast(pl.Enum(kinds)).to_physical()
+    winners = votes.lazy().group_by("item").agg(kind=ballot.max()).collect(engine="streaming")
+    return winners.with_columns(kind=kinds.gather(winners["kind"] % max(len(kinds), 1)))
 
 
 def _name_concepts(table: pl.DataFrame, spans: pl.LazyFrame, language: str) -> pl.DataFrame:
-    ids = table["concept"].drop_nulls()
-    known = [concepts()[id] for id in ids if id in concepts()]
+    """A built-in concept has one name and one kind, whatever the results call it."""
+    known = [concepts()[id] for id in table["concept"] if id in concepts()]
     names, kinds = {each.id: each.name(language) for each in known}, {each.id: each.kind for each in known}
-    if own := [id for id in ids if id not in names]:  # from the user's taxonomy
+    if own := [id for id in table["concept"] if id not in names]:  # from the user's taxonomy
         named = spans.filter(pl.col("concept").is_in(own)).group_by("concept").agg(pl.col("name").min())
         names |= dict(named.collect(engine="streaming").iter_rows())
     concept = pl.col("concept")
-    return table.with_columns(
-        name=pl.coalesce(concept.replace_strict(names, default=None, return_dtype=pl.String), "name"),
+    return table.select(
+        "item",
+        name=pl.coalesce(concept.replace_strict(names, default=None, return_dtype=pl.String), concept),
+        concept=concept,
         kind=pl.coalesce(concept.replace_strict(kinds, default=None, return_dtype=pl.String), "kind"),
     )

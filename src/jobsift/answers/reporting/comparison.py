@@ -47,11 +47,16 @@ def group_chapter(sample: Sample, skills: Terms, ranked: pl.DataFrame, by: str |
             "grid", "The commonest skills in each group", "Share of the group's ads", groups.describe(grid), wide=True
         ),
         *(
-            Figure("means", KIND_TITLES[kind], "Different ones named in an ad, on average", mix.filter(name=kind))
+            Figure("means", f"{KIND_TITLES[kind]} per ad", "The mean number of different ones", mix.filter(name=kind))
             for kind in ("soft", "tool")
         ),
         *(
-            Figure("traits", f"Typical of {group}", f"Share of its {counted(rows['total_ads'][0], 'ad')}", rows)
+            Figure(
+                "traits",
+                f"Typical of {group}",
+                f"Share of its {counted(rows['total_ads'][0], 'ad')}, the clearest difference first",
+                rows,
+            )
             for (group,), rows in traits.group_by("group", maintain_order=True)
         ),
     ]

@@ -11,17 +11,17 @@ from jobsift.answers.reporting.parts import Chapter, Figure
 from jobsift.answers.sample import COVERAGE, Sample, counted
 
 _CAUSES = 8
-_PLEASANT_LENGTH, _LONGEST_EXAMPLE = 1600, 8000
+_CANDIDATES, _LONGEST_EXAMPLE = 2000, 12_000
 
 Piece = tuple[str, Skill | Fact | None]
 
 
 def corpus_chapter(sample: Sample) -> Chapter:
     fates = {"counted": sample.counted.height, **sample.left_out()}
-    ads = pl.DataFrame({"name": [name.capitalize() for name in fates], "ads": list(fates.values())})
+    ads = pl.DataFrame({"records": [name.capitalize() for name in fates], "ads": list(fates.values())})
     languages = sample.groups("language").table.drop("index") if sample.counted["language"].count() else pl.DataFrame()
     # Without their places and numbers, the messages fall into a few causes.
-    causes = sample.errors().str.replace(r"^.*?\.\w+[^:]*(?::\d+)?: ", "").str.replace_all(r"\d[\d,]*", "N")
+    causes = sample.errors().str.replace("^.*?: ", "").str.replace_all(r"\d[\d,]*", "N")
     errors = causes.alias("cause").value_counts(name="ads").sort("ads", "cause", descending=[True, False])
     return Chapter(
         "ads",
@@ -51,20 +51,25 @@ class Example:
 
 
 def choose_examples(sample: Sample, count: int) -> list[Example]:
-    """Complete ads of a readable length, from different employers, taking the languages in turn."""
-    candidates = (
-        sample.counted.filter(pl.col("length") <= _LONGEST_EXAMPLE)
-        .sort(-pl.sum_horizontal(pl.col(COVERAGE).cast(pl.Int8)), (pl.col("length") - _PLEASANT_LENGTH).abs(), "row")
+    """Ads of a readable length that show much, from different employers, taking the languages in turn."""
+    candidates = sample.counted.filter(pl.col("length") <= _LONGEST_EXAMPLE).head(_CANDIDATES if count else 0)
+    if not candidates.height:
+        return []
+    records = sample.results.head(candidates["row"][-1] + 1).select("row", "id", "text", "sections", "skills", "facts")
+    kinds = (pl.col(field).list.eval(pl.element().struct["kind"]).list.n_unique() for field in ("skills", "facts"))
+    variety = pl.sum_horizontal(*kinds, pl.col(COVERAGE)) - pl.col("length") / 1000 - pl.col("sections").list.len() / 3
+    chosen = (
+        records.join(candidates.lazy(), on="row")
+        .drop_nulls("text")
+        .collect(engine="streaming")
+        .sort(-variety, "row")
         .filter(pl.col("employer").is_first_distinct() | pl.col("employer").is_null())
         .sort(pl.int_range(pl.len()).over("language"), maintain_order=True)
     )
     examples = []
-    for row in candidates["row"].head(count):
-        record = sample.results.slice(row, 1).select("id", "language", "text", "sections", "skills", "facts")
-        ad = msgspec.convert(record.collect().row(0, named=True), Ad)
-        if ad.text:
-            title = next((fact.text for fact in ad.facts or () if fact.kind == "title"), f"Ad {ad.id}")
-            examples.append(Example(ad, title, [(part.label, list(_pieces(ad, part))) for part in ad.sections or ()]))
+    for ad in msgspec.convert(chosen.head(count).to_dicts(), list[Ad]):
+        title = next((fact.text for fact in ad.facts or () if fact.kind == "title"), f"Ad {ad.id}")
+        examples.append(Example(ad, title, [(part.label, list(_pieces(ad, part))) for part in ad.sections or ()]))
     return examples
 
 

@@ -16,7 +16,7 @@ KIND_TITLES = {
     "language": "Languages",
     "qualification": "Qualifications",
 }
-_BARS = 10
+_BARS, _COMMON = 10, 100
 
 
 def skill_chapters(ranked: pl.DataFrame, everyone: Groups) -> list[Chapter]:
@@ -31,26 +31,24 @@ def skill_chapters(ranked: pl.DataFrame, everyone: Groups) -> list[Chapter]:
     first = ranked.row(0, named=True)
     lead = (
         f"Named most often: {first['name']}, in {percent(first['share'])} of the ads, and required in "
-        f"{percent(first['required'])}. An ad counts once for a skill, by its strongest mention."
+        f"{percent(first['required'])}. An ad counts once for each skill."
     )
     return [Chapter("skills", "Skills", lead, figures), _required_against_optional(ranked, everyone)]
 
 
 def _required_against_optional(ranked: pl.DataFrame, everyone: Groups) -> Chapter:
     asked = pl.col("required") + pl.col("optional")
-    common = ranked.filter(asked > 0).sort(asked, descending=True, maintain_order=True).head(4 * _BARS)
+    common = ranked.filter(asked > 0).sort(-asked.round(9), maintain_order=True).head(_COMMON)
     common = everyone.describe(common.with_columns(optional_part=pl.col("optional") / asked))
-    base = f"Share of all {counted(everyone.ads.height, 'ad')}"
     firm = common.sort(-pl.col("required").round(9), maintain_order=True).head(_BARS)
-    loose = common.filter(pl.col("optional") > 0).sort("optional_part", descending=True, maintain_order=True)
+    loose = common.filter(pl.col("optional") > 0, pl.col("ads") > 1).sort(-pl.col("optional_part"), maintain_order=True)
     return Chapter(
         "required",
         "Required or optional",
-        f"Among the {counted(common.height, 'skill')} asked for most: those that ads insist on, and those that they "
-        "most readily call “a plus”.",
+        f"Among the {counted(common.height, 'skill')} asked for most: what ads insist on, and what they call “a plus”.",
         [
-            Figure("split", "Most often required", base, firm),
-            Figure("split", "Most readily optional", base, loose.head(_BARS)),
+            Figure("split", "Most often required", f"Share of all {counted(everyone.ads.height, 'ad')}", firm),
+            Figure("parts", "Most readily optional", "Share of the ads that ask for the skill", loose.head(_BARS)),
         ],
     )
 

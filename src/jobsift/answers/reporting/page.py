@@ -32,11 +32,11 @@ MAX_EXAMPLES = 20
 # The columns that a table on the page shows, in this order, if they have a value. The CSV has all.
 _SHARE_HEADERS = {
     "share": "Share", "low": "95% from", "high": "to", "required": "Required", "optional": "Optional",
-    "duties": "Duties only", "others": "Other groups", "has_company": "Company", "has_job": "Job",
-    "has_requirements": "Requirements", "has_offer": "Offer",
+    "duties": "Duties only", "optional_part": "Optional, of those that ask", "others": "Other groups",
+    "has_company": "Company", "has_job": "Job", "has_requirements": "Requirements", "has_offer": "Offer",
 }  # fmt: skip
 _OTHER_HEADERS = {
-    "group": "Group", "name": "Name", "unit": "Unit", "cause": "Cause", "median": "Median",
+    "group": "Group", "name": "Name", "unit": "Unit", "cause": "Cause", "records": "Records", "median": "Median",
     "lower_quartile": "Lower quartile", "upper_quartile": "Upper quartile", "ads": "Ads", "employers": "Employers",
     "per_ad": "Per ad", "total_ads": "Ads", "total_employers": "Employers", "median_length": "Median characters",
 }  # fmt: skip

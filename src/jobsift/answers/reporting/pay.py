@@ -25,7 +25,7 @@ _YEARS = {
     0: "under 1 year", 1: "1 year", 2: "2 years", 3: "3 years", 4: "4 years", 5: "5 years", 6: "6 to 9 years",
     10: "10 years or more",
 }  # fmt: skip
-_CHARTS, _FEWEST_ADS, _BINS = 5, 5, 10
+_CHARTS, _FEWEST_ADS, _BINS = 5, 8, 12
 
 
 def pay_chapter(sample: Sample, everyone: Groups) -> Chapter:
@@ -39,7 +39,7 @@ def pay_chapter(sample: Sample, everyone: Groups) -> Chapter:
     if unclear := amounts.height - clear.height:
         lead += f" Not shown: {unclear:,} with an amount that lacks one of the two."
     if grades:
-        lead += f" {grades:,} give only a pay grade."
+        lead += f" Only a pay grade is given by {grades:,}."
     if units:
         lead += " A range counts as its middle. Currencies and periods are never mixed or converted."
     overview = pl.DataFrame([_quartiles(ads, everyone) for ads in units[:20]])
@@ -80,7 +80,9 @@ def _quartiles(ads: pl.DataFrame, everyone: Groups) -> dict[str, object]:
 
 def _histogram(ads: pl.DataFrame) -> Figure:
     amounts, weights = ads["amount"].to_numpy(), ads["weight"].to_numpy()
-    edges = _round_edges(*quantiles(amounts, weights, [0.02, 0.98]))
+    lower, upper = quantiles(amounts, weights, [0.25, 0.75])
+    usual = amounts.clip(lower - 2 * (upper - lower), upper + 2 * (upper - lower))  # one typo must not set the scale
+    edges = _round_edges(usual.min(), usual.max())
     bins = np.searchsorted(edges, amounts, "right")
     names = [
         f"under {edges[0]:,.10g}",

@@ -1,14 +1,14 @@
 "use strict";
 
-const INK = "#1b2733", MUTED = "#566573", GRID = "#e8ecf0", MAIN = "#4f8fc4", BAND = "rgba(79,143,196,0.2)";
+const INK = "#1b2733", MUTED = "#566573", GRID = "#e8ecf0", MAIN = "#4388c2", BAND = "rgba(67,136,194,0.2)";
 const NEEDS = [
-  ["required", "required", "#3277b3"],
+  ["required", "required", MAIN],
   ["optional", "optional", "#f0b04a"],
   ["duties", "duties only", "#c3d4e3"],
   ["elsewhere", "elsewhere only", "#8f9aa5"],
 ];
 const INTERVAL = ["95% interval", INK, "line"];
-const ROW_HEIGHT = 29, CHARACTER_WIDTH = 6.6, FONT = getComputedStyle(document.body).fontFamily;
+const ROW_HEIGHT = 29, LABEL_SIZE = 12.5, SMALL_SIZE = 11, FONT = getComputedStyle(document.body).fontFamily;
 
 // Plotly reads tags in its labels, so everything that comes from an ad goes through here.
 const plain = (text) => String(text).replace(/[&<>]/g, (c) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[c]);
@@ -23,18 +23,31 @@ function percent(share) {
   return `${(100 * share).toFixed((share > 0 && share < 0.0995) || (share >= 0.995 && share < 1) ? 1 : 0)}%`;
 }
 
-// A label in at most two lines.
-function wrap(text, width) {
-  const letters = [...text];
-  if (letters.length <= width) return plain(text);
-  const space = letters.lastIndexOf(" ", width), atSpace = space > width / 3;
-  const cut = atSpace ? space : Math.min(width - 1, letters.length - 4), rest = letters.slice(atSpace ? cut + 1 : cut);
-  const second = rest.length > width ? `${rest.slice(0, width - 1).join("")}…` : rest.join("");
-  return `${plain(letters.slice(0, cut).join(""))}${atSpace ? "" : "-"}<br>${plain(second)}`;
+const ruler = document.createElement("canvas").getContext("2d");
+
+function measure(text, size) {
+  ruler.font = `${size}px ${FONT}`;
+  return ruler.measureText(text).width;
 }
 
+// A label in at most two lines of this many pixels.
+function wrap(text, width, size) {
+  const fitting = (letters, end) => {
+    while (letters.length > 1 && measure(letters.join("") + end, size) > width) letters = letters.slice(0, -1);
+    return letters;
+  };
+  if (measure(text, size) <= width) return plain(text);
+  const letters = [...text], room = fitting(letters, "-").length;
+  const space = letters.lastIndexOf(" ", room), atSpace = space > room / 3;
+  const cut = atSpace ? space : Math.min(room, letters.length - 4), rest = letters.slice(atSpace ? cut + 1 : cut);
+  const second = measure(rest.join(""), size) > width ? [...fitting(rest, "…"), "…"] : rest;
+  return `${plain(letters.slice(0, cut).join(""))}${atSpace ? "" : "-"}<br>${plain(second.join(""))}`;
+}
+
+const heading = (text) => `<b>${wrap(text, 220, 12)}</b>`;
+
 function describe(row) {
-  const lines = [`<b>${wrap([row.name, row.group].filter(Boolean).join(" · "), 36)}</b>`];
+  const lines = [heading([row.name, row.group].filter(Boolean).join(" · "))];
   lines.push(`${percent(row.share)}: ${count(row.ads)} of ${count(row.total_ads)} ads`);
   if (row.low != null) lines.push(`95% interval: ${percent(row.low)} to ${percent(row.high)}`);
   if (row.employers != null) lines.push(`Employers: ${count(row.employers)}`);
@@ -58,20 +71,21 @@ function plot(parent, traces, { xaxis, yaxis, ...layout }) {
   const element = add(parent, "div", "plot");
   return Plotly.newPlot(element, traces, {
     width: element.clientWidth,
-    font: { family: FONT, size: 12.5, color: INK },
+    font: { family: FONT, size: LABEL_SIZE, color: INK },
     showlegend: false,
     dragmode: false,
     hoverlabel: { bgcolor: "#fff", bordercolor: MUTED, align: "left", font: { family: FONT, size: 12, color: INK } },
     xaxis: { ...axis, type: "linear", ...xaxis },
-    yaxis: { ...axis, type: "linear", ...yaxis },
+    yaxis: { ...axis, type: "linear", ticklabelstandoff: 4, ...yaxis },
     ...layout,
   }, { displayModeBar: false });
 }
 
 // Horizontal bars, with their names on the left and their values on the right.
-function bars(chart, rows, traces, { labels, values, range, hover = describe, xaxis = { tickformat: ".1~%" }, right = 44 }) {
-  const longest = Math.max(...labels.map((label) => label.length));
-  const left = Math.min(Math.max(longest * CHARACTER_WIDTH + 16, 100), chart.clientWidth * 0.4, 260);
+function bars(chart, rows, traces, { labels, values, range, hover = describe, xaxis = { tickformat: ".1~%" } }) {
+  const longest = Math.max(...labels.map((label) => measure(label, LABEL_SIZE)));
+  const left = Math.min(Math.max(longest + 14, chart.clientWidth * 0.3), chart.clientWidth * 0.4, Math.max(longest + 14, 160), 260);
+  const right = 18 + Math.max(...values.map((value) => measure(value.replace(/<.*?>/g, "").replace("&lt;", "<"), LABEL_SIZE)));
   const y = rows.map((_, index) => index);
   const note = (index, text, anchor) => ({ y: index, text, xref: "paper", showarrow: false, align: "right", ...anchor });
   return plot(chart, traces.map((trace, index) => ({
@@ -85,10 +99,9 @@ function bars(chart, rows, traces, { labels, values, range, hover = describe, xa
     xaxis: { range, nticks: chart.clientWidth < 420 ? 4 : 7, tickangle: 0, ...xaxis },
     yaxis: { range: [rows.length - 0.5, -0.5], visible: false },
     annotations: y.flatMap((index) => {
-      const label = wrap(labels[index], Math.floor((left - 10) / CHARACTER_WIDTH));
-      const font = { size: label.includes("<br>") ? 11 : 12.5 };
+      const size = measure(labels[index], LABEL_SIZE) <= left - 10 ? LABEL_SIZE : SMALL_SIZE;
       return [
-        note(index, label, { x: 0, xanchor: "right", xshift: -6, font }),
+        note(index, wrap(labels[index], left - 10, size), { x: 0, xanchor: "right", xshift: -6, font: { size } }),
         note(index, values[index], { x: 1, xanchor: "right", xshift: right }),
       ];
     }),
@@ -145,7 +158,16 @@ const FORMS = {
       labels: pluck(rows, "name"),
       values: rows.map((row) => `<b>${percent(row.required)}</b> + ${percent(row.optional)}`),
       range: [0, 1.03 * Math.max(...rows.map((row) => row.required + row.optional))],
-      right: 88,
+    });
+  },
+
+  parts(chart, rows) {
+    const [required, optional] = NEEDS, x = pluck(rows, "optional_part");
+    legend(chart, [optional.slice(1), required.slice(1)]);
+    return bars(chart, rows, [{ x, marker: { color: optional[2] } }, { x: x.map((part) => 1 - part), marker: { color: required[2] } }], {
+      labels: pluck(rows, "name"),
+      values: x.map((part) => `<b>${percent(part)}</b>`),
+      range: [0, 1],
     });
   },
 
@@ -156,7 +178,7 @@ const FORMS = {
       labels: pluck(rows, "group"),
       values: rows.map((row) => `<b>${row.per_ad.toFixed(1)}</b>`),
       range: [0, 1.03 * largest(rows, "per_ad", "per_ad_high")],
-      hover: (row) => `<b>${wrap(row.group, 36)}</b><br>${row.per_ad.toFixed(1)}${interval(row)} in ${count(row.total_ads)} ads`,
+      hover: (row) => `${heading(row.group)}<br>${row.per_ad.toFixed(1)}${interval(row)} in ${count(row.total_ads)} ads`,
       xaxis: {},
     });
   },
@@ -166,7 +188,7 @@ const FORMS = {
     const edges = [...pluck(rows, "from"), rows.at(-1).below].map((edge, index) => [index - 0.5, edge]);
     const ticks = edges.filter(([, edge]) => edge !== null).filter((_, index) => index % every === 0);
     const color = rows.map((row) => (row.from === null || row.below === null ? "#c3d4e3" : MAIN));
-    if (color.some((colour) => colour !== MAIN)) legend(chart, [["all beyond the scale", "#c3d4e3"]]);
+    if (color.some((colour) => colour !== MAIN)) legend(chart, [["all amounts beyond the scale", "#c3d4e3"]]);
     return plot(chart, [{ type: "bar", y: pluck(rows, "share"), marker: { color }, hoverinfo: "text", hovertext: rows.map(describe) }], {
       height: 240,
       margin: { l: 38, r: 18, t: 10, b: 26 },
@@ -185,7 +207,7 @@ const FORMS = {
       const { place, xaxis } = timeAxis(points, panel.clientWidth - 60);
       const known = points.filter((row) => row.low !== null), x = (some) => pluck(some, "group").map(place);
       const edge = (field) => ({ x: x(known), y: pluck(known, field), mode: "lines", line: { width: 0 }, hoverinfo: "skip" });
-      const line = { x: x(points), y: pluck(points, "share"), mode: "lines+markers", line: { color: NEEDS[0][2] }, marker: { size: 5 } };
+      const line = { x: x(points), y: pluck(points, "share"), mode: "lines+markers", line: { color: MAIN }, marker: { size: 5 } };
       return plot(panel, [
         edge("low"),
         { ...edge("high"), fill: "tonexty", fillcolor: BAND },
