@@ -1,6 +1,6 @@
 """One table of timings for all interfaces, each on a small and a large input from DATA/unseen.
 
-    python benchmarks/interfaces.py DATA [--small 10] [--large 3000] [--only REGEX]
+    python benchmarks/interfaces.py DATA [--small 10] [--large 2500] [--only REGEX]
 
 A command's time is that of the whole process, with its start. Python, Spark and HTTP are timed with the model loaded,
 and Spark on a local cluster of two executors. Slow interfaces get a tenth of the large input. Spark and the server
@@ -180,7 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--small", type=int, default=10)
-    parser.add_argument("--large", type=int, default=3000)
+    parser.add_argument("--large", type=int, default=2500)
     parser.add_argument("--only", default="", metavar="REGEX", help="only the interfaces whose name has this in it")
     options = parser.parse_args()
     texts = read_texts(options.data, "unseen")
@@ -188,15 +188,21 @@ def main() -> None:
 
     print(f"| interface | {options.small} ads, s | large: ads | s | ads a second | CPU s | largest process, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")
+    failures = []
     with ExitStack() as stack:
         for name, run, slow in Bench(options.data, stack).interfaces():
             if not re.search(options.only, name):
                 continue
             size = max(options.large // 10, options.small) if slow else options.large
-            small, large = (run(tuple(islice(cycle(texts), count))) for count in (options.small, size))
+            try:
+                small, large = (run(tuple(islice(cycle(texts), count))) for count in (options.small, size))
+            except (SystemExit, Exception) as failure:  # the other rows are still worth having
+                failures.append(f"{name}: {failure}")
+                continue
             usage = f"{large.cpu_seconds:.1f} | {large.largest_mb:.0f}" if isinstance(large, Cost) else "|"
             small, large = (cost.seconds if isinstance(cost, Cost) else cost for cost in (small, large))
             print(f"| {name} | {small:.2f} | {size:,} | {large:.2f} | {size / large:,.0f} | {usage} |", flush=True)
+    sys.exit("\n".join(failures) or None)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import pytest
 from jobsift import Ad, Fact, Section, Skill
 from jobsift.cli import main
 from jobsift.cli.highlight import highlight
-from jobsift.cli.terminal import progress, safe, safe_line
+from jobsift.cli.terminal import console, progress, safe, safe_line
 
 HOSTILE = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e[red]:smile:"
 STYLE = re.compile(r"\x1b\[[\d;]*m")
@@ -121,6 +121,12 @@ def test_highlighting_shows_all_the_text_once_and_marks_the_spans():
     marked = {shown.plain[span.start : span.end]: span.style for span in shown.spans}
     assert (marked["Cook"], marked["HACCP"]) == ("bold underline cyan", "bold reverse yellow")
     assert "wanted" not in highlight(ad, text=False).plain
+
+
+def test_an_output_that_lacks_a_character_does_not_fail(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written := io.BytesIO(), encoding="cp1252"))
+    console().print("Grüße 🚀")
+    assert written.getvalue().strip() == b"Gr\xfc\xdfe \\U0001f680"
 
 
 def test_safe_text_keeps_what_is_harmless():

@@ -15,12 +15,14 @@ from jobsift.corpus.pool import Pool, WorkerError
 from jobsift.errors import InputError
 from jobsift.tagger.card import Card
 
+NO_MODEL = SimpleNamespace(name="none")
+
 
 def chunks_of(*texts):
     return [Chunk([Ad(id=str(number), text=text)]) for number, text in enumerate(texts)]
 
 
-def run(task, chunks, jobs=2, analyzer=None):
+def run(task, chunks, jobs=2, analyzer=NO_MODEL):
     with Pool(analyzer, jobs) as pool:
         return [result for _, result in pool.map(task, chunks)]
 
@@ -51,7 +53,7 @@ def test_workers_are_single_threaded(doubles, monkeypatch):
 
 def test_endless_input_is_read_only_a_little_ahead(doubles):
     numbers = count()
-    with Pool(None, 2) as pool:
+    with Pool(NO_MODEL, 2) as pool:
         results = pool.map(doubles.obey, (Chunk([Ad(id=str(number))]) for number in numbers))
         for _ in range(50):
             next(results)
@@ -84,13 +86,13 @@ def test_workers_that_cannot_start_stop_the_run_and_blame_no_ad(doubles):
 def test_a_transformer_is_not_copied_into_workers_by_default(doubles, tmp_path, monkeypatch, encoder, in_workers):
     monkeypatch.setattr("jobsift.corpus.pool.usable_cores", lambda: 2)
     Card(name="test", encoder=encoder, languages=[], sections=[], skill_kinds=[], fact_kinds=[]).save(tmp_path)
-    results = run(doubles.obey, chunks_of(*"abcdefgh"), None, SimpleNamespace(options={"model": tmp_path}))
+    results = run(doubles.obey, chunks_of(*"abcdefgh"), None, SimpleNamespace(name="test", options={"model": tmp_path}))
     assert {pid != os.getpid() for pid, _ in results} == {in_workers}
 
 
 def test_jobs_must_be_positive():
     with pytest.raises(InputError, match="at least 1, got 0"):
-        Pool(None, 0)
+        Pool(NO_MODEL, 0)
 
 
 def test_busy_workers_end_with_a_killed_parent(tmp_path):
@@ -104,7 +106,9 @@ def test_busy_workers_end_with_a_killed_parent(tmp_path):
         "from jobsift import Ad\n"
         "from jobsift.corpus.chunks import Chunk\n"
         "from jobsift.corpus.pool import Pool\n"
-        f"list(Pool(None, 2).map(obey, [Chunk([Ad(text={f'hang {busy}'!r})])] * 9))\n",
+        "from types import SimpleNamespace\n"
+        "pool = Pool(SimpleNamespace(name='none'), 2)\n"
+        f"list(pool.map(obey, [Chunk([Ad(text={f'hang {busy}'!r})])] * 9))\n",
         encoding="utf-8",
     )
     with subprocess.Popen([sys.executable, script]) as parent:

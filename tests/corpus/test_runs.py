@@ -9,7 +9,7 @@ import pytest
 
 from jobsift import Analyzer
 from jobsift.corpus import analyze_files, iter_results
-from jobsift.errors import InputError
+from jobsift.errors import InputError, ModelError
 from jobsift.files import read_records
 
 
@@ -31,6 +31,12 @@ def test_results_from_workers_are_whole_ads_with_the_analyzers_options(make_ads,
     texts = [section.text for section in english(make_texts(40)[-1]).sections]
     assert texts
     assert [section.text for section in ads[-1].sections] == texts
+
+
+def test_workers_refuse_a_model_that_has_changed_on_disk(analyzer, make_ads, small_chunks, monkeypatch):
+    monkeypatch.setattr(analyzer, "name", "earlier")
+    with pytest.raises(ModelError, match="has changed from earlier"):
+        list(iter_results(make_ads(40), analyzer=analyzer, jobs=2))
 
 
 def test_a_bad_row_gets_its_record_and_is_counted(analyzer, make_ads, tmp_path):
@@ -76,11 +82,12 @@ def test_an_input_is_never_the_output(analyzer, make_ads, tmp_path):
     assert source.read_bytes() == before
 
 
-def test_the_taxonomy_is_an_input_too(analyzer, make_ads, tmp_path, monkeypatch):
+@pytest.mark.parametrize("given", ["skills.csv", "."])
+def test_the_taxonomy_is_an_input_too(analyzer, make_ads, tmp_path, monkeypatch, given):
     taxonomy = tmp_path / "skills.csv"
     taxonomy.write_text("name\nPython\n", encoding="utf-8")
-    monkeypatch.setitem(analyzer.options, "taxonomy", taxonomy)
-    with pytest.raises(InputError, match="both an input and the output"):
+    monkeypatch.setitem(analyzer.options, "taxonomy", tmp_path / given)
+    with pytest.raises(InputError, match="would overwrite the taxonomy"):
         analyze_files(make_ads(1), taxonomy, analyzer=analyzer)
 
 
@@ -89,7 +96,7 @@ def test_a_redirected_input_is_never_the_output(analyzer, make_ads, monkeypatch,
     source = make_ads(2)
     with source.open(mode, encoding="utf-8") as file:
         monkeypatch.setattr(f"sys.{stream}", file)
-        with pytest.raises(InputError, match="both an input and the output"):
+        with pytest.raises(InputError, match="an input"):
             analyze_files(*(("-", source) if stream == "stdin" else (source, None)), analyzer=analyzer)
 
 

@@ -34,7 +34,7 @@ def _option(panel: str, help: str, *names: str, metavar: str | None = None) -> o
 def analyze(
     inputs: Annotated[
         list[str] | None,
-        Argument(metavar="INPUT...", help="Files, folders or globs. Without any, or with -, standard input."),
+        Argument(metavar="INPUT", help="Files, folders or globs. Without any, or with -, standard input."),
     ] = None,
     text: Annotated[
         str | None, _option("Input", "The column or columns that hold the ad.", metavar="COLUMN,...")
@@ -68,7 +68,8 @@ def analyze(
 ) -> None:
     """Find the sections, skills and facts of job ads.
 
-    Without -o, ads are highlighted on a terminal and written as JSON Lines to a pipe.
+    Without -o, a terminal shows the ads highlighted and a pipe gets JSON Lines.
+
     With -o, a run that was broken off is resumed by the same command.
     """
     if not inputs and sys.stdin.isatty():
@@ -137,9 +138,10 @@ def _explain(ads: Iterable["Ad"], skills: str | None, parsers: list[str]) -> "Su
     from jobsift.syntax.explain import Explainer
 
     explainer = Explainer(skills, parsers=parsers)
+    screen = console()
     summary = Summary()
     for ad in ads:
-        print(safe(explainer(ad)))
+        screen.print(safe(explainer(ad)), soft_wrap=True)
         summary += Summary.of([ad])
     return summary
 

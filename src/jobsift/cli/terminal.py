@@ -1,5 +1,6 @@
 """What all commands share for the terminal: text that cannot steer it, messages and progress bars."""
 
+import io
 import re
 import sys
 import time
@@ -38,6 +39,8 @@ def console(stderr: bool = False) -> "Console":
     """A console that prints text as it is, so that "[red]" or ":smile:" in an ad stays text."""
     from rich.console import Console
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal or pipe can take an emoji
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 

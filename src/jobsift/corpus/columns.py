@@ -12,7 +12,6 @@ from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import Row
 from jobsift.corpus.stream import TextColumns, Unobserved, analyze_rows, column_names
 from jobsift.errors import InputError
-from jobsift.files.json_files import has_prose
 from jobsift.files.schema import SCHEMA, to_frame
 
 # The columns are chosen on this many rows, those with prose first, from among that many at the table's top.
@@ -47,7 +46,7 @@ class Layout:
     ) -> "Layout":
         if len(set(names)) < len(names):
             raise InputError(f"the frame's columns must have different names, got {', '.join(names)}")
-        sample = sorted(top, key=has_prose, reverse=True)[:_SAMPLE_ROWS]
+        sample = sorted(top, key=files.has_prose, reverse=True)[:_SAMPLE_ROWS]
         columns = files.choose_columns(sample or [dict.fromkeys(names)], column_names(text), id)
         Unobserved().note(columns.note)
         chosen = {field[0] for field in [*columns.text_fields, columns.id_field] if field}

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import polars as pl
 
@@ -17,7 +17,7 @@ from jobsift.files.schema import to_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-Frame = TypeVar("Frame", pl.DataFrame, "pd.DataFrame")
+Frame = TypeVar("Frame", bound="pl.DataFrame | pd.DataFrame")
 
 
 def analyze_frame(
@@ -37,7 +37,7 @@ def analyze_frame(
         frame: A pandas or Polars DataFrame with one ad in each row.
         text: The column or columns that hold the ad. By default they are found, if that is clear.
         analyzer: In place of the default one.
-        id: The column that `duplicate_of` refers to. Without one, it gives the row's position, from 0.
+        id: The column that `duplicate_of` refers to. If the frame has no ids, that is the row's position, from 0.
         duplicates: Add `duplicate_of`, which is set on each ad that repeats an earlier one.
         jobs: The most worker processes to start. By default one for each core; a small frame needs none.
     """
@@ -50,9 +50,8 @@ def analyze_frame(
     with Pool(analyzer or Analyzer(), jobs) as pool:
         parts = [part for _, part in pool.map(analyze_to_frame, with_duplicates(chunks, pool, duplicates))]
     results = pl.concat(parts or [to_frame([])]).select(layout.added)
-    if isinstance(frame, pl.DataFrame):
-        return pl.DataFrame([*(frame[old].alias(new) for old, new in layout.kept.items()), *results])
-    return _extend_pandas(frame, layout, results)
+    extend = _extend_polars if isinstance(frame, pl.DataFrame) else _extend_pandas
+    return cast(Frame, extend(frame, layout, results))
 
 
 def _records(frame: Any, names: list[str]) -> Iterator[dict[str, Any]]:
@@ -63,6 +62,10 @@ def _records(frame: Any, names: list[str]) -> Iterator[dict[str, Any]]:
     for start in range(0, len(table), SLICE_ROWS):
         part = table.iloc[start : start + SLICE_ROWS].astype(object)
         yield from part.where(part.notna(), None).to_dict("records")
+
+
+def _extend_polars(frame: pl.DataFrame, layout: Layout, results: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([*(frame[old].alias(new) for old, new in layout.kept.items()), *results])
 
 
 def _extend_pandas(frame: "pd.DataFrame", layout: Layout, results: pl.DataFrame) -> "pd.DataFrame":

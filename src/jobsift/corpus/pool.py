@@ -1,4 +1,4 @@
-"""Runs a function on each chunk, in order: here for a small input, in worker processes for a large one.
+"""Runs a task on each chunk, in order: here for a small input, in worker processes for a large one.
 
 The workers are plain subprocesses. Unlike those of `multiprocessing`, they do not import the user's script again,
 so it needs no `__main__` guard, and they end with their parent even when that is killed.
@@ -23,7 +23,7 @@ from jobsift.ad import Ad
 from jobsift.analyzer import Analyzer
 from jobsift.corpus.chunks import Chunk, Row
 from jobsift.corpus.worker import receive, send
-from jobsift.errors import InputError, JobsiftError
+from jobsift.errors import InputError, JobsiftError, ModelError
 from jobsift.tagger.card import Card
 
 Result = TypeVar("Result")
@@ -108,7 +108,7 @@ class Pool:
         running: deque[tuple[Chunk, Future[Result]]] = deque()
         for chunk in chain(ahead, chunks):
             running.append((chunk, self._threads.submit(self._run, task, chunk.rows)))
-            if len(running) > 3 * self._jobs:
+            if len(running) > 2 * self._jobs + 2:
                 chunk, future = running.popleft()
                 yield chunk, future.result()
         while running:
@@ -139,7 +139,9 @@ class Pool:
             if worker is not None and worker.alive:
                 return worker
             worker = self._workers[thread] = _Worker()
-        worker.ask(self._analyzer)
+        if (name := worker.ask(self._analyzer)) != self._analyzer.name:
+            worker.close()
+            raise ModelError(f"the model on disk has changed from {self._analyzer.name} to {name} since it was loaded")
         return worker
 
 

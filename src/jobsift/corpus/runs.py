@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -26,6 +26,7 @@ from jobsift.corpus.stream import (
     TextColumns,
     Unobserved,
     analyze_rows,
+    as_list,
     column_names,
     read_chunks,
     with_duplicates,
@@ -74,9 +75,12 @@ def analyze_files(
     observer = observer or Unobserved()
     special = path is not None and path.exists() and not (path.is_file() or path.is_dir())
     writer = files.Writer(None if special else path, not no_text, rows, semicolons, summarize)
-    sources = files.find_sources(inputs, None if special else path, observer.note)
+    sources = files.find_sources(as_list(inputs), None if special else path, observer.note)
     analyzer = analyzer or Analyzer()
-    _protect_inputs(sources, analyzer, path)
+    if path is None:
+        _protect_from_redirection(sources)
+    else:
+        _protect_taxonomy(analyzer, path)
     chunks = read_chunks(sources, text, id, encoding, observer)
     encode = partial(_encode, writer)
     with Pool(analyzer, jobs) as pool:
@@ -127,7 +131,7 @@ def _to_stream(stream: IO[bytes], chunks: Iterator[Chunk], pool: Pool, encode: E
     return total
 
 
-def _fingerprint(sources: Sequence[files.Source], analyzer: Analyzer, options: dict[str, object]) -> dict[str, str]:
+def _fingerprint(sources: Sequence[files.Source], analyzer: Analyzer, options: Mapping[str, object]) -> dict[str, str]:
     """All that the output depends on. The number of jobs is no part of it."""
     from importlib.metadata import version
 
@@ -145,22 +149,24 @@ def _fingerprint(sources: Sequence[files.Source], analyzer: Analyzer, options: d
     }
 
 
-def _protect_inputs(sources: Sequence[files.Source], analyzer: Analyzer, output: Path | None) -> None:
-    """Refuse an output that is read by the run, under whatever name: `< ads.jsonl` and `>> ads.jsonl` count too."""
-    target = _status(output or sys.stdout)
-    if target is None:
-        return
-    read = [(source.name, source.path or sys.stdin) for source in sources]
-    if taxonomy := analyzer.options["taxonomy"]:
-        read.append((str(taxonomy), Path(taxonomy)))
-    for name, file in read:
-        if (status := _status(file)) and os.path.samestat(status, target):
-            raise InputError(f"{name} is both an input and the output: write the results somewhere else")
+def _protect_taxonomy(analyzer: Analyzer, output: Path) -> None:
+    """It is an input too, and may be a folder of CSV files."""
+    taxonomy = analyzer.options["taxonomy"]
+    if taxonomy and output.is_file() and output.resolve().is_relative_to(Path(taxonomy).resolve()):
+        raise InputError(f"the output {output} would overwrite the taxonomy: choose another name")
 
 
-def _status(file: Path | IO[str]) -> os.stat_result | None:
-    """That of a regular file."""
-    with suppress(OSError, ValueError, AttributeError):  # no such file, or a stream that is none
+def _protect_from_redirection(sources: Sequence[files.Source]) -> None:
+    """`ads.jsonl >> ads.jsonl` would go on reading its own results."""
+    if target := _file_status(sys.stdout):
+        for source in sources:
+            if (status := _file_status(source.path or sys.stdin)) and os.path.samestat(status, target):
+                raise InputError(f"{source.name} is both an input and the output: write the results somewhere else")
+
+
+def _file_status(file: Path | IO[str]) -> os.stat_result | None:
+    """None for anything but a regular file."""
+    with suppress(OSError, ValueError):
         status = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
         return status if S_ISREG(status.st_mode) else None
     return None

@@ -49,13 +49,17 @@ def iter_results(
 ) -> Iterator[Ad]:
     """Analyse the ads in files, and yield the results in input order. The arguments are those of `analyze_files`."""
     observer = observer or Unobserved()
-    chunks = read_chunks(files.find_sources(inputs, notify=observer.note), text, id, encoding, observer)
+    chunks = read_chunks(files.find_sources(as_list(inputs), notify=observer.note), text, id, encoding, observer)
     count = 0
     with Pool(analyzer or Analyzer(), jobs) as pool:
         for chunk, ads in pool.map(analyze_rows, with_duplicates(chunks, pool, duplicates)):
             count += len(ads)
             observer.update(count, chunk.share)
             yield from ads
+
+
+def as_list(inputs: Inputs) -> list[str | PathLike[str]]:
+    return [inputs] if isinstance(inputs, str | PathLike) else list(inputs)
 
 
 def column_names(text: TextColumns) -> list[str] | None:

@@ -27,7 +27,7 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 
 def serve() -> None:
-    """Load the analyzer from the first message, then answer each `(function, rows)` with a result or an exception."""
+    """Answer the first message, an analyzer, with its name, and each `(task, rows)` with a result or an exception."""
     requests, replies = _take_standard_streams()
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
@@ -37,11 +37,11 @@ def serve() -> None:
         except Exception as error:
             send(replies, _failure(error))
             return
-        send(replies, pickle.dumps(None))
+        send(replies, pickle.dumps(analyzer.name))
         while True:
             try:
-                function, rows = pickle.loads(inbox.get())
-                reply = pickle.dumps(function(analyzer, rows))
+                task, rows = pickle.loads(inbox.get())
+                reply = pickle.dumps(task(analyzer, rows))
             except Exception as error:
                 reply = _failure(error)
             send(replies, reply)
