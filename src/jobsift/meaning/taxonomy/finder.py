@@ -1,13 +1,15 @@
 """Finds the entries of a user's own taxonomy in an ad's text, where the tagger missed them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
-from jobsift.ad import Ad, Skill
+from jobsift.ad import Ad, Fact, Skill
+from jobsift.meaning.names import Namer, concepts
 from jobsift.meaning.taxonomy.lexicon import words
 from jobsift.meaning.taxonomy.skills import exact_key
 from jobsift.meaning.taxonomy.sources import Listing
@@ -20,6 +22,7 @@ _TOKEN = re.compile(
 _JOINED = re.compile(r"[^\S\n]{0,3}|[^\S\n]?[-‐‑–./&,][^\S\n]?")
 # "Go the extra mile", "C-level"
 _PLAIN_WORD = re.compile(rf"[A-Z][a-z]+[ -](?i:{'|'.join(listed('skills', 'after_verb'))})\b|\w-(?!Kennt|Erfahr|Progr)")
+_LISTED = re.compile(r" ?[,/&] ?| \w{2,4} ")
 _SHORT = 3  # "IT", "Go" and "SAP" are found only as they are written in the table
 
 
@@ -45,23 +48,31 @@ class Spellings(Struct):
 class Finder:
     def __init__(self, spellings: Spellings, exact: dict[str, int]) -> None:
         self._spellings, self._exact = spellings, exact
+        self._namer = Namer()
 
-    def __call__(self, ad: Ad) -> Iterator[tuple[Skill, int]]:
-        """Add the entries that no span names yet to the ad's skills, and yield them with their places."""
+    def __call__(self, ad: Ad) -> list[tuple[Skill, int]]:
+        """Add the entries that no span names yet to the ad's skills, and return them with their places."""
         text = ad.text or ""
-        skills, facts = ad.skills or [], ad.facts or []
+        spans = sorted(ad.spans, key=attrgetter("start"))
+        found, replaced = [], set()
         for start, end, place in self._occurrences(text):
-            touched = [skill for skill in skills if skill.start < end and start < skill.end]
-            # "React" is not what "React Native" names, and the title is no skill.
-            if any(fact.start < end and start < fact.end and fact.kind != "benefit" for fact in facts) or any(
-                (skill.label or skill.concept)
-                and not (start <= skill.start and skill.end <= end and len(skill.text) < end - start)
-                for skill in touched
-            ):
-                continue
-            skill = _new_skill(ad, start, end, touched)
-            ad.skills = skills = sorted([skill, *(old for old in skills if old not in touched)], key=lambda s: s.start)
-            yield skill, place
+            first = bisect_right(spans, start, key=attrgetter("end"))
+            touched = spans[first : bisect_left(spans, end, key=attrgetter("start"))]
+            if all(_gives_way(span, start, end) for span in touched):
+                # A span right before it is its neighbour in a list.
+                beside = touched or [
+                    span for span in spans[max(first - 1, 0) : first] if _LISTED.fullmatch(text, span.end, start)
+                ]
+                known = concepts().get(self._namer.name(text[start:end], "any").concept or "")
+                kind = known.kind if known else touched[0].kind if touched else "hard"
+                optional = any(span.optional for span in beside)
+                found.append((Skill(text=text[start:end], start=start, end=end, kind=kind, optional=optional), place))
+                replaced.update(map(id, touched))
+        if found:
+            kept = (skill for skill in ad.skills or () if id(skill) not in replaced)
+            ad.skills = sorted([*kept, *(skill for skill, _ in found)], key=attrgetter("start"))
+            ad.place_spans()
+        return found
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, int]]:
         """The longest labels, from left to right."""
@@ -84,23 +95,18 @@ class Finder:
                 yield found
 
     def _is_meant(self, text: str, start: int, end: int, key: str) -> bool:
-        if len(key) > _SHORT:
-            return True
-        if text[start:end] not in self._spellings.short.get(key, ()):
-            return False
-        return not _PLAIN_WORD.match(text, start)
+        written = text[start:end]
+        if len(key) <= _SHORT:
+            return written in self._spellings.short.get(key, ()) and not _PLAIN_WORD.match(text, start)
+        # The tagger knows the common products, so "react" and "excel" that it passed over are verbs.
+        known = concepts().get(self._namer.name(written, "tool").concept or "")
+        return not (known and known.kind == "tool" and written.isalpha() and written.islower())
 
 
-def _new_skill(ad: Ad, start: int, end: int, touched: list[Skill]) -> Skill:
-    text = ad.text or ""
-    line = text.rfind("\n", 0, start) + 1
-    beside = touched or [skill for skill in ad.skills or () if line <= skill.start and 0 <= start - skill.end < 8]
-    sections = ad.sections or []
-    section = sections[max(bisect_right(sections, start, key=lambda s: s.start) - 1, 0)].label if sections else None
-    kind = touched[0].kind if touched else "hard"
-    return Skill(
-        text=text[start:end], start=start, end=end, kind=kind, section=section, optional=any(s.optional for s in beside)
-    )
+def _gives_way(span: Skill | Fact, start: int, end: int) -> bool:
+    """An unknown phrase does, and so does a part of the entry. But "React" is not what "React Native" names."""
+    is_part = start <= span.start and span.end <= end and span.end - span.start < end - start
+    return isinstance(span, Skill) and (is_part or span.concept is None)
 
 
 @lru_cache(1 << 16)

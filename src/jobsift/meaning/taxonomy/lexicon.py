@@ -12,17 +12,19 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from jobsift.meaning.names.spelling import tidy
+from jobsift.meaning.taxonomy.wording import listed
 
 Floats = NDArray[np.float64]
 
 _WORD = re.compile(r"\w[\w+#]*")
 _SHORTEST_PART = 4
 _LONGEST_WORD = 48
-_JOINTS = ("", "s", "n", "en")
+_JOINTS = ("", *listed("compounds", "joints"))
+_SHORT_PARTS = frozenset(listed("compounds", "short_parts"))
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(tidy(text).replace("'s", ""))
+    return _WORD.findall(tidy(text).replace("'s", "").replace("co ordinat", "coordinat"))
 
 
 class Splitter:
@@ -39,9 +41,11 @@ class Splitter:
         """Divide a word where its parts are commoner than the whole (Koehn and Knight's rule)."""
         whole = self._stem(word)
         best, cut = float(self._counts.get(whole, 0)) ** 2, None
-        for place in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if len(word) <= _LONGEST_WORD else ():
+        for place in range(_SHORTEST_PART - 1, len(word) - _SHORTEST_PART + 1) if len(word) <= _LONGEST_WORD else ():
             if len(last := self._stem(word[place:])) >= _SHORTEST_PART and (count := self._counts.get(last)):
                 first = max((word[:place].removesuffix(joint) for joint in _JOINTS), key=self._count)
+                if place < _SHORTEST_PART and first not in _SHORT_PARTS:
+                    continue
                 # An unknown first part is believed only of an unknown word with a long end.
                 score = count * self._count(first) or (len(last) > _SHORTEST_PART) / place
                 if score > best:
@@ -51,7 +55,7 @@ class Splitter:
         return (whole,) if whole else ()
 
     def _count(self, word: str) -> int:
-        return self._counts.get(self._stem(word), 0) if len(word) >= _SHORTEST_PART else 0
+        return self._counts.get(self._stem(word), 0) if len(word) >= _SHORTEST_PART or word in _SHORT_PARTS else 0
 
 
 def count_stems(stem: Callable[[str], str], phrases: Iterable[list[str]]) -> dict[str, int]:

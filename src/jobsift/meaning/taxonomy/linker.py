@@ -1,12 +1,10 @@
 """A taxonomy, ready to link ads."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 from jobsift.ad import Ad, Occupation, Skill
-from jobsift.meaning.names import Namer, concepts
 from jobsift.meaning.taxonomy.cache import cached, rules_version
 from jobsift.meaning.taxonomy.finder import Finder, Spellings
 from jobsift.meaning.taxonomy.occupations import OccupationIndex, OccupationLinker
@@ -43,15 +41,9 @@ class Taxonomy:
                 self._link(skill)
             if self._finder and ad.skills is not None:
                 for skill, place in self._finder(ad):
-                    known = concepts().get(self._namer.name(entries[place].name, "any").concept or "")
-                    skill.kind = known.kind if known else skill.kind
                     self._apply(skill, entries[place])
             if self.occupations.entries:
                 ad.occupation = next(self._occupations(ad), None)
-
-    @cached_property
-    def _namer(self) -> Namer:
-        return Namer()
 
     def _link(self, skill: Skill) -> None:
         # The name has a dangling compound completed, but a user's own entry is known by its spelling.

@@ -17,9 +17,10 @@ from jobsift.meaning.taxonomy.lexicon import Lexicon, Postings, Splitter, count_
 from jobsift.meaning.taxonomy.sources import Entry, Listing
 from jobsift.meaning.taxonomy.wording import listed, pairs, rows
 
-LEAST_SCORE = 0.1
+LEAST_SCORE = 0.2
 _LONGEST_TITLE = 200
 _BREAK = re.compile(r"[,;|()\[\]]|:\s|\s[-–—]|[-–—]\s(?!und|oder|&|/)")
+_EMPLOYER = re.compile(rf"^[^:]*\b(?:{'|'.join(listed('titles', 'company'))})\b\.?: ", re.IGNORECASE)
 _PREPOSITIONS = frozenset(listed("titles", "prepositions"))
 _PART_WEIGHTS = (1.0, 0.7, 0.5)
 _FAR = 0.85
@@ -71,7 +72,7 @@ class OccupationLinker:
 
     def rank(self, title: str) -> Iterator[tuple[int, float]]:
         """Entries by their place in `entries`, best first, with scores from 0 to 1."""
-        places, role = _read(_parts(title[:_LONGEST_TITLE]), self._split)
+        places, role = _read(_parts(_EMPLOYER.sub("", title[:_LONGEST_TITLE])), self._split)
         labels, terms, holds = self._lexicon.shared(places)
         weights = np.array([self._lexicon.weight(term) for term in terms])[:, None]
         placed = weights * np.array(list(places.values()))[:, None]
@@ -83,7 +84,7 @@ class OccupationLinker:
         held = (holds * np.sqrt(weights * placed)).sum(axis=0) / self._lexicon.masses[labels]
         placed[[term == role for term in terms]] *= _PROFESSION_WEIGHT if role in _PROFESSIONS else _ROLE_WEIGHT
         explained = (holds * placed).sum(axis=0) / (placed.sum() or 1)
-        scores = explained * held**2 * fit[self._roles[labels]] * self._trust[labels]
+        scores = explained * held**3 * fit[self._roles[labels]] * self._trust[labels]
         seen = set()
         for best in np.argsort(-scores, kind="stable"):
             if (owner := int(self._lexicon.owners[labels[best]])) not in seen:

@@ -1,4 +1,4 @@
-"""Links phrases to a taxonomy's skills: by built-in concept, then by label, then by shared terms."""
+"""Links phrases to a taxonomy's skills: by built-in concept, by label, by shared terms, or by their last words."""
 
 import re
 from collections.abc import Iterator
@@ -14,11 +14,16 @@ from jobsift.meaning.taxonomy.sources import Entry, Listing
 from jobsift.meaning.taxonomy.wording import listed, rows
 from jobsift.text.stems import stem_words
 
-LEAST_SCORE = 0.85
+LEAST_SCORE = 0.8
 LONGEST_PHRASE = 200
 _EMPTY = frozenset(listed("skills", "empty"))
+_HEADS = frozenset(map(stem, listed("skills", "heads")))
+_PREPOSITIONS = frozenset(listed("titles", "prepositions"))
+_LONGEST_KIND = 4  # words
+_HEAD_SCORE = 0.7
 _QUALIFIER = re.compile(r" \(.*\)$")  # "Python (computer programming)"
 _AMBIGUOUS = -1
+_COMMON = 8  # labels with a word
 
 
 class Link(NamedTuple):
@@ -28,31 +33,30 @@ class Link(NamedTuple):
 
 class SkillIndex(Struct):
     entries: list[Entry]
-    names: list[list[str]]
     exact: dict[str, int]
     concepts: dict[str, int]
     stems: dict[str, int]
     postings: Postings
+    anchors: list[list[str]]  # the rarest term in each of an entry's names
 
     @classmethod
     def build(cls, listing: Listing, is_esco: bool) -> "SkillIndex":
-        exact: dict[str, int] = {}
-        labels = []
-        # An entry's name beats another's alias. A label that two entries share alike links to neither.
-        for tier in _tiers(listing):
-            keys: dict[str, int] = {}
-            for place, label in tier:
-                labels.append((place, words(label)))
-                if keys.setdefault(key := exact_key(labels[-1][1]), place) != place:
-                    keys[key] = _AMBIGUOUS
-            exact = keys | exact
-        exact.pop("", None)
+        names, bare_names, aliases = ([(place, words(label)) for place, label in tier] for tier in _tiers(listing))
+        labels = [*names, *bare_names, *aliases]
         stems = count_stems(root, (label for _, label in labels))
+        if is_esco:  # which has "control" for robotic components, and "data" for statistics
+            aliases = [(place, label) for place, label in aliases if len(label) != 1 or stems[root(label[0])] < _COMMON]
+        # An entry's name beats another's alias.
+        exact = _keys(aliases) | _keys(bare_names) | _keys(names)
         split = Splitter(root, stems)
         distinct = dict.fromkeys((place, tuple(sorted(set(split(_content(label)))))) for place, label in labels)
         postings = Postings.build([label for label in distinct if label[1]], lambda _, rarity: rarity)
+        anchors: list[list[str]] = [[] for _ in listing.entries]
+        weight = Lexicon(postings).weight
+        for place, name in names:
+            anchors[place] += sorted(split(_content(name)), key=weight)[-1:]
         known = _esco_concepts(listing) if is_esco else _own_concepts(listing)
-        return cls(listing.entries, listing.names, exact, known, stems, postings)
+        return cls(listing.entries, exact, known, stems, postings, anchors)
 
 
 class SkillLinker:
@@ -60,6 +64,7 @@ class SkillLinker:
         self.index = index
         self.lexicon = Lexicon(index.postings)
         self._is_esco = is_esco
+        self._namer = Namer()
         self._split = Splitter(root, index.stems)
         self.link = lru_cache(1 << 17)(self._link)
 
@@ -76,9 +81,25 @@ class SkillLinker:
         place = self.index.exact.get(exact_key(tidy), self.index.concepts.get(concept or ""))
         if place is not None:
             return None if place == _AMBIGUOUS else Link(place, 1)
-        # A product is its name: one that is merely similar is another product.
-        nearest = None if kind == "tool" else self.lexicon.nearest(self.terms(tidy), LEAST_SCORE)
-        return Link(*nearest) if nearest else None
+        if kind == "tool":  # a product that is merely similar is another product
+            return None
+        return self._similar(self.terms(tidy)) or (self._by_head(tidy, kind) if self._is_esco else None)
+
+    def _similar(self, terms: list[str]) -> Link | None:
+        # One stem is too little ("sourcing" is not "source"), and so is being like one of an entry's many aliases.
+        nearest = self.lexicon.nearest(terms, LEAST_SCORE) if len(terms) > 1 else None
+        is_anchored = nearest and any(anchor in terms for anchor in self.index.anchors[nearest[0]])
+        return Link(*nearest) if nearest and is_anchored else None
+
+    def _by_head(self, phrase: list[str], kind: str) -> Link | None:
+        """Take "outbound lead generation" as a kind of lead generation."""
+        for start in range(1, len(phrase)) if len(phrase) <= _LONGEST_KIND else ():
+            head = phrase[start:]
+            if phrase[start - 1] in _PREPOSITIONS or (len(head) == 1 and stem(head[0]) not in _HEADS):
+                break
+            if concept := self._namer.name(" ".join(head), kind).concept:
+                return Link(self.index.concepts[concept], _HEAD_SCORE) if concept in self.index.concepts else None
+        return None
 
 
 def exact_key(phrase: list[str]) -> str:
@@ -93,6 +114,15 @@ def root(word: str) -> str:
 
 def _content(phrase: list[str]) -> list[str]:
     return [word for word in phrase if word not in _EMPTY]
+
+
+def _keys(labels: list[tuple[int, list[str]]]) -> dict[str, int]:
+    """A label that two entries share links to neither."""
+    keys: dict[str, int] = {}
+    for place, label in labels:
+        if (key := exact_key(label)) and keys.setdefault(key, place) != place:
+            keys[key] = _AMBIGUOUS
+    return keys
 
 
 def _tiers(listing: Listing) -> Iterator[list[tuple[int, str]]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 
 def listed(table: str, key: str) -> list[str]:
-    return [word for language in _languages() for word in language[table].get(key, "").split()]
+    return [word for language in _languages() for word in language.get(table, {}).get(key, "").split()]
 
 
 def pairs(table: str, key: str) -> dict[str, str]:
