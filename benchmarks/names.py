@@ -17,6 +17,8 @@ from pathlib import Path
 import jobsift
 from jobsift.ad import SKILL_KINDS, Ad
 from jobsift.files.records import read_records
+from jobsift.meaning.names import Namer, concepts
+from jobsift.meaning.values import read_values
 
 LANGUAGES = ("de", "en")
 SAMPLE = 200
@@ -24,8 +26,6 @@ CONTEXT = 100
 
 
 def named(ads: Iterable[Ad]) -> list[Ad]:
-    from jobsift.meaning.names import Namer
-
     namer = Namer()
     ads = list(ads)
     for ad in ads:
@@ -57,30 +57,25 @@ def speed(data: Path) -> None:
     ads = read_records(data / "machine-labelled.jsonl.xz", check=False)
     batch = list(islice(ads, 50))
     start = time.process_time()
-    from jobsift.meaning.names import Namer
-
     namer = Namer()
     loading = time.process_time() - start
-    from jobsift.meaning.values import read_values
 
     spent, count = Counter(), 0
     while batch:
-        for step, apply in ("names", namer), ("values", read_values):
+        for step, apply in ("names", namer), ("names", namer.divide_pairs), ("values", read_values):
             start = time.process_time()
             for ad in batch:
                 apply(ad)
             spent[step] += time.process_time() - start
         count += len(batch)
         batch = list(islice(ads, 50))
-    print(f"| step | CPU time |\n|---|---|\n| import, with loading the vocabulary | {loading * 1000:.0f} ms |")
+    print(f"| step | CPU time |\n|---|---|\n| loading the vocabulary | {loading * 1000:.0f} ms |")
     for step, seconds in spent.items():
         print(f"| {step}, over {count:,} ads | {seconds / count * 1000:.3f} ms an ad |")
 
 
 def sample(data: Path, seed: int) -> None:
     """Random skill mentions that have a concept, from the test ads, each in its context."""
-    from jobsift.meaning.names import concepts
-
     ads = named(read_records(data / "labelled" / "test.jsonl.xz"))
     for language in LANGUAGES:
         mapped = [(ad, skill) for ad in ads if ad.language == language for skill in ad.skills if skill.concept]

@@ -152,6 +152,31 @@ def test_a_dangling_carrier_changes_nothing():
     assert names("[Kommunikations]- und [Teamfähigkeit]", "soft") == ["communication", "teamwork"]
 
 
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        (
+            "Debitoren- und Anlagenbuchhaltung",
+            {"Debitoren": "accounts-receivable", "Anlagenbuchhaltung": "fixed-asset-accounting"},
+        ),
+        ("Lohn- und Gehaltsabrechnung", {"Lohn- und Gehaltsabrechnung": "payroll"}),
+        ("Fehler- oder Störungsanalyse", {"Fehler- oder Störungsanalyse": "troubleshooting"}),
+        ("Deich- und Projektplanung", {"Deich- und Projektplanung": None}),
+    ],
+)
+def test_a_pair_in_one_span_is_divided_only_into_two_concepts(pair, expected):
+    ad = marked(f"Erfahrung in [{pair}] ist ideal")
+    ad.skills[0].optional = True
+    Interpreter()([ad])
+    assert {skill.text: skill.concept for skill in ad.skills} == expected
+    assert all(skill.optional and ad.text[skill.start : skill.end] == skill.text for skill in ad.skills)
+
+
+def test_holiday_and_holidays_are_different_benefits():
+    assert NAMER.name("28 days of holiday", "benefit").concept == "paid-time-off"
+    assert NAMER.name("11 paid holidays", "benefit").concept == "paid-public-holidays"
+
+
 def test_another_language_gets_exact_matches_and_no_rules():
     assert names("[Python], [Tests unitaires], [Analyses Médicales]", language="fr") == [
         "Python",

@@ -24,6 +24,7 @@ class Interpreter:
     def __call__(self, ads: Sequence[Ad]) -> None:
         for ad in ads:
             self._namer(ad)
+            self._namer.divide_pairs(ad)
         if self._taxonomy:
             self._taxonomy(ads)
         for ad in ads:

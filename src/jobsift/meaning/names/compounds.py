@@ -17,6 +17,7 @@ _AHEAD = re.compile(
     rf"{_HYPHEN}(?:{_BETWEEN}{_LETTERS}{_HYPHEN}(?!\w)){{0,8}}{_BETWEEN}({_LETTERS}(?:{_HYPHEN}{_LETTERS})*)",
     re.IGNORECASE,
 )
+_PAIR = re.compile(rf"({_LETTERS}){_HYPHEN}{_BETWEEN}({_LETTERS}(?:{_HYPHEN}{_LETTERS})*)", re.IGNORECASE)
 _BEHIND = re.compile(
     rf"(?<!\S)(\w[\w\u0300-\u036f\u00ad-]*)(?:{_BETWEEN}{_HYPHEN}{_LETTERS}){{0,8}}{_BETWEEN}{_HYPHEN}$", re.IGNORECASE
 )
@@ -34,6 +35,12 @@ def word_behind(text: str, hyphen: int) -> str | None:
         return None  # inside a word, or a bullet
     found = _BEHIND.search(text, max(hyphen - _REACH, 0), hyphen + 1)
     return found[1] if found and "\n" not in found[0] else None
+
+
+def halves(phrase: str) -> list[tuple[int, int]]:
+    """Where the two compounds stand, if the phrase is a pair that shares its end."""
+    found = _PAIR.fullmatch(phrase) if len(phrase) <= _REACH else None
+    return [found.span(1), found.span(2)] if found else []
 
 
 def splits(words: list[str]) -> Iterator[tuple[str, str]]:

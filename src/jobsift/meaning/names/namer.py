@@ -1,10 +1,12 @@
 """Gives skills and benefits their names."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from jobsift.ad import Ad, Fact, Skill
-from jobsift.meaning.names.compounds import HYPHENS, splits, word_ahead, word_behind
+from jobsift.meaning.names.compounds import HYPHENS, halves, splits, word_ahead, word_behind
 from jobsift.meaning.names.matcher import match, match_exactly, without_carriers
 from jobsift.meaning.names.memo import Memo
 from jobsift.meaning.names.spelling import base_form, is_head, stem, tidy
@@ -15,6 +17,7 @@ LONGEST_PHRASE = 120
 
 # The fields of a Name. The caches hold plain tuples, which the garbage collector stops visiting.
 Fields = tuple[str, str | None, str | None]
+Span = TypeVar("Span", Skill, Fact)
 
 
 class Name(NamedTuple):
@@ -30,7 +33,9 @@ class Namer:
 
     def __init__(self) -> None:
         index = built_in_index()
-        self._readers = Memo(lambda language: Memo(lambda kind: _Reader(index, kind, language)))
+        self._readers: Memo[str | None, Memo[str, _Reader]] = Memo(
+            lambda language: Memo(lambda kind: _Reader(index, kind, language))
+        )
 
     def __call__(self, ad: Ad) -> None:
         text, readers = ad.text or "", self._readers[ad.language]
@@ -52,9 +57,38 @@ class Namer:
             if fact.kind == "benefit":
                 fact.name, fact.concept, _ = readers["benefit"].in_context(fact, text)
 
+    def divide_pairs(self, ad: Ad) -> None:
+        """In a named ad, make two spans of "Finanz- und Lohnbuchhaltung" if only its halves are concepts."""
+        if ad.language == "de":
+            ad.skills = ad.skills and self._divided(ad.skills, ad)
+            ad.facts = ad.facts and self._divided(ad.facts, ad)
+
+    def _divided(self, spans: list[Span], ad: Ad) -> list[Span]:
+        result = []
+        for span in spans:
+            result.append(span)
+            if span.concept is None and span.name and " " in span.name and (places := halves(span.text)):
+                parts = [
+                    replace(span, text=span.text[start:end], start=span.start + start, end=span.start + end)
+                    for start, end in places
+                ]
+                fields = [self._readers[ad.language][span.kind].in_context(part, ad.text or "") for part in parts]
+                if fields[0] == fields[1]:  # "Schulungs- und Weiterbildungsangebote" is one thing
+                    _set(span, fields[0])
+                elif all(concept for _, concept, _ in fields):
+                    result[-1:] = map(_set, parts, fields)
+        return result
+
     def name(self, text: str, kind: str = "hard", language: str | None = "en") -> Name:
         """Name a phrase with no ad around it. A kind that is not built in may name a skill of any kind."""
         return Name(*self._readers[language][kind].alone(text))
+
+
+def _set(span: Span, fields: Fields) -> Span:
+    span.name, span.concept, uri = fields
+    if isinstance(span, Skill):
+        span.uri = uri
+    return span
 
 
 class _Reader:
