@@ -25,5 +25,5 @@ lint: .venv/test
 	touch $@
 
 .venv/test: .venv/core
-	$(BIN)/python -m pip install --quiet -e ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile -e ".[dev]"
 	touch $@
