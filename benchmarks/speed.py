@@ -7,21 +7,14 @@ start-up and all reading and writing, and run one process a core over an even sa
 """
 
 import argparse
-import contextlib
-import json
 import multiprocessing
 import os
-import subprocess
-import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 
 import numpy as np
-import psutil
-
-from jobsift.files import read_records
+from processes import JOBSIFT, measure, read_texts, write_json_lines
 
 CORES = os.cpu_count()
 ENCODER = "FacebookAI/xlm-roberta-base"
@@ -29,25 +22,9 @@ CACHE = Path("build/peers")
 
 
 def run_jobsift(source, *options):
-    """Seconds, and the largest memory of any one process in MB."""
     output = source.with_name("out.jsonl")
     output.unlink(missing_ok=True)
-    peak, done = [0], threading.Event()
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "jobsift", "analyze", source, "-o", output, *options]
-    child = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    process = psutil.Process(child.pid)
-
-    def watch():
-        while not done.wait(0.25):
-            with contextlib.suppress(psutil.Error):
-                peak[0] = max(peak[0], *(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-
-    threading.Thread(target=watch, daemon=True).start()
-    if child.wait():
-        raise SystemExit("jobsift analyze failed")
-    done.set()
-    return time.perf_counter() - started, peak[0] / 1e6
+    return measure(*JOBSIFT, "analyze", source, "-o", output, *options)
 
 
 def time_spacy(folder, texts):
@@ -113,25 +90,24 @@ def main():
     arguments = parser.parse_args()
     if not arguments.spacy.exists():
         parser.error(f"{arguments.spacy} is missing: run benchmarks/spacy_ner.py first")
-    ads = [(ad.id, ad.text) for ad in read_records(arguments.data / "machine-labelled.jsonl.xz", check=False)]
-    texts, transformer = [text for _, text in ads], export_transformer()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    texts, transformer = read_texts(arguments.data, "machine-labelled"), export_transformer()
     with tempfile.TemporaryDirectory() as folder:
         source, one = Path(folder, "ads.jsonl"), Path(folder, "one.txt")
-        source.write_text("".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in ads), encoding="utf-8")
+        write_json_lines(source, texts)
         one.write_text(texts[0], encoding="utf-8")
-        cold, _ = run_jobsift(one)
+        cold = run_jobsift(one).seconds
         runs = {"jobsift": run_jobsift(source)}
         if arguments.taxonomy:
             run_jobsift(one, "--taxonomy", arguments.taxonomy)  # builds the index
             runs["jobsift --taxonomy"] = run_jobsift(source, "--taxonomy", arguments.taxonomy)
-    rates = {name: len(ads) / seconds for name, (seconds, _) in runs.items()}
+    rates = {name: len(texts) / cost.seconds for name, cost in runs.items()}
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     rates["spaCy NER"] = on_all_cores(time_spacy, arguments.spacy, texts, 150 * CORES)
     rates["XLM-RoBERTa base, int8"] = on_all_cores(time_transformer, transformer, texts, 12 * CORES)
-    print(f"{len(ads):,} ads, {CORES} cores. One ad from a cold start: {cold:.2f} s.\n")
+    print(f"{len(texts):,} ads, {CORES} cores. One ad from a cold start: {cold:.2f} s.\n")
     print("| system | ads/s | jobsift is faster by | largest process, MB |\n|---|--:|--:|--:|")
     for name, rate in rates.items():
-        memory = f"{runs[name][1]:.0f}" if name in runs else ""
+        memory = f"{runs[name].largest_mb:.0f}" if name in runs else ""
         print(f"| {name} | {rate:,.1f} | {rates['jobsift'] / rate:,.1f} | {memory} |")
 
 

@@ -67,7 +67,9 @@ def test_going_on_from_the_bundled_model_adds_a_kind_and_keeps_the_rest(tmp_path
     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert "before" in result.output and "after" in result.output
     tuned = Analyzer(tmp_path / "model")
-    assert ("shift", "night shifts") in {(s.kind, s.text) for s in tuned("Requirements\n- Available for night shifts").skills}
+    assert ("shift", "night shifts") in {
+        (s.kind, s.text) for s in tuned("Requirements\n- Available for night shifts").skills
+    }
     german = tuned("Ihr Profil\n- Gute Englischkenntnisse\n\nWir bieten\n- 30 Tage Urlaub")
     assert [section.label for section in german.sections] == ["requirements", "offer"]
     assert [span.kind for span in german.spans] == ["language", "benefit"]

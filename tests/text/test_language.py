@@ -3,7 +3,7 @@ import pytest
 import jobsift
 
 OTHER = {
-    "fr": "Nous recherchons un comptable pour notre agence de Lyon. Vous êtes rigoureux et vous avez le sens du service.",
+    "fr": "Nous recherchons un comptable pour notre agence. Vous êtes rigoureux et vous avez le sens du service.",
     "es": "Buscamos una persona con experiencia en la gestión de almacenes para trabajar en el turno de noche.",
     "it": "Cerchiamo un magazziniere con esperienza per la sede di Torino, che sia disponibile al lavoro su turni.",
     "nl": "Wij zoeken een monteur voor ons team. Je hebt ervaring met het onderhoud van machines en je bent flexibel.",

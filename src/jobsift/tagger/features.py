@@ -9,6 +9,7 @@ from jobsift.text.tokens import PARAGRAPH, Indices, Tokens
 BLOCK = 8  # tokens that the context layer sees as one; ads are padded to whole blocks
 PADDING = 16  # the layout of a padding token
 WHOLE = 5  # features of the whole word; the rest are its character n-grams
+SHAPE = 1  # the column of the word's shape
 
 _WIDTH = 24
 _GRAM = 5

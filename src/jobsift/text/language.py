@@ -34,8 +34,8 @@ class _FunctionWords:
         lines = Path(__file__).with_name("function_words.txt").read_text(encoding="utf-8").splitlines()
         lists = dict(line.split(" ", 1) for line in lines if not line.startswith("#"))
         self.languages = list(lists)
-        # A single capital is more often an initial, a grade or a programming language than a word.
-        longer = [" ".join(word for word in words.split() if len(word) > 1) for words in lists.values()]
+        # Short words with capitals are more often initials, codes and product names: "DE", "LA", "Vi".
+        longer = [" ".join(word for word in words.split() if len(word) > 2) for words in lists.values()]
         tokens = tokenize([f"{a} {b.title()} {b.upper()}" for a, b in zip(lists.values(), longer, strict=True)])
         self.keys, words = np.unique(tokens.keys, return_inverse=True)
         self.members = np.zeros((len(self.keys), len(lists)), np.int32)

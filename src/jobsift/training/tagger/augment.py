@@ -1,6 +1,7 @@
 """Turns a clean ad into the forms in which ads really come."""
 
-from itertools import accumulate
+from collections import Counter
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ from jobsift.text.tokens import GLUED, LINE, PARAGRAPH, SPACED, Indices
 from jobsift.training.tagger.targets import SURE, UNKNOWN
 
 _HEADING = 9  # tokens at most
+_REPEATS = 4
 
 
 class Example(NamedTuple):
@@ -22,6 +24,7 @@ class Example(NamedTuple):
 
     words: NDArray[np.int32]  # places in the corpus's vocabulary
     classes: NDArray[np.uint8]
+    is_comma: NDArray[np.bool_]
     gaps: NDArray[np.uint8]
     shares: NDArray[np.uint8]
     lengths: NDArray[np.uint8]
@@ -78,7 +81,7 @@ def excerpt(example: Example, heads: Heads, random: Generator) -> Example:
 
 def _sections(example: Example, heads: Heads) -> list[list[Indices]]:
     """The tokens of each sentence of each section. No span is cut."""
-    inside = example.shares[:, heads.kinds].min(axis=1, initial=UNKNOWN) != UNKNOWN
+    inside = _in_span(example, heads)
     cuts = (example.shares[:, heads.sentence] > SURE // 2) & (example.shares[:, heads.sentence] != UNKNOWN)
     starts = [0, *(np.flatnonzero((cuts & (~inside | (example.lengths > 0)))[1:]) + 1).tolist()]
     labels = example.shares[starts, : max(heads.sections.stop, 1)].argmax(axis=1).tolist()
@@ -99,6 +102,8 @@ def _is_heading(example: Example, sentence: Indices) -> bool:
 def _laid_out(example: Example, heads: Heads, random: Generator) -> Example:
     if random.random() < 0.1:
         example = _without_bullets(example, heads)
+    if random.random() < 0.12:
+        example = _preprocessed(example, heads, random)
     gaps, classes = example.gaps.copy(), example.classes
     breaks, style = gaps >= LINE, random.random()
     if style < 0.16:
@@ -116,9 +121,38 @@ def _laid_out(example: Example, heads: Heads, random: Generator) -> Example:
     return example._replace(gaps=gaps)
 
 
+def _preprocessed(example: Example, heads: Heads, random: Generator) -> Example:
+    """As another text tool leaves it: without commas, and often with spaces around punctuation."""
+    is_free = ~_in_span(example, heads)
+    is_sign = (example.classes == SYMBOL) & is_free
+    gaps = example.gaps.copy()
+    if random.random() < 0.6:
+        borders_space = np.roll(gaps, -1) != GLUED
+        gaps[(gaps == GLUED) & (is_sign & borders_space | np.roll(is_sign & (gaps != GLUED), 1))] = SPACED
+    dropped = example.is_comma & is_free & (np.roll(example.gaps, -1) == SPACED)
+    dropped[0] = False
+    return example._replace(gaps=gaps).take(np.flatnonzero(~dropped))
+
+
+def _in_span(example: Example, heads: Heads) -> NDArray[np.bool_]:
+    inside = example.shares[:, heads.inside]
+    marked: NDArray[np.bool_] = ((inside > SURE // 5) & (inside != UNKNOWN)).any(axis=1)
+    return marked
+
+
+def without_boilerplate(example: Example, heads: Heads, seen: Counter[int]) -> Example:
+    """Employers repeat whole paragraphs in every ad. After a few times they teach nothing and only cost time."""
+    kept = []
+    for sentence in chain.from_iterable(_sections(example, heads)):
+        seen[key := hash(tuple(example.words[sentence].tolist()))] += 1
+        if len(sentence) <= _HEADING or seen[key] <= _REPEATS or not kept:
+            kept.append(sentence)
+    return example.take(np.concatenate(kept))
+
+
 def _without_bullets(example: Example, heads: Heads) -> Example:
     is_bullet = (example.gaps >= LINE) & (example.classes == SYMBOL) & (np.roll(example.gaps, -1) == SPACED)
-    is_bullet &= example.shares[:, heads.kinds].min(axis=1, initial=UNKNOWN) == UNKNOWN
+    is_bullet &= ~_in_span(example, heads)
     kept = np.flatnonzero(~is_bullet)
     plain, follows = example.take(kept), np.roll(is_bullet, 1)[kept]
     plain.gaps[follows] = example.gaps[kept[follows] - 1]

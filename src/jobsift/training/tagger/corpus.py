@@ -1,5 +1,6 @@
 """The training ads, tokenised once and served as augmented batches."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
@@ -12,8 +13,9 @@ from jobsift.labeller import Batch
 from jobsift.tagger import Tagger
 from jobsift.tagger.features import BLOCK, PADDING, Features, layouts, pair_features, word_features
 from jobsift.tagger.heads import Heads
+from jobsift.text.characters import CLASS_BITS
 from jobsift.text.tokens import Tokens
-from jobsift.training.tagger.augment import Example, excerpt, recased, varied
+from jobsift.training.tagger.augment import Example, excerpt, recased, varied, without_boilerplate
 from jobsift.training.tagger.labels import is_predicted
 from jobsift.training.tagger.targets import UNKNOWN, from_labels, from_teacher
 
@@ -42,6 +44,7 @@ class Corpus:
         self.predicted: list[Example] = []
         self._places: dict[int, int] = {0: 0}  # a word's place by its key; word 0 is padding
         self._features: list[Features] = []
+        self._sentences: Counter[int] = Counter()
 
     def add(self, ad: Ad, teacher: Tagger | None = None) -> None:
         """Take an ad's labels, or a teacher's probabilities for it."""
@@ -54,8 +57,12 @@ class Corpus:
                     if teacher
                     else from_labels(form, tokens, self.heads)
                 )
-                example = Example(self._words(tokens), tokens.classes, tokens.gaps, *targets)
-                (self.predicted if teacher or is_predicted(ad) else self.checked).append(example)
+                is_comma = tokens.characters[tokens.first] >> CLASS_BITS == ord(",")
+                example = Example(self._words(tokens), tokens.classes, is_comma, tokens.gaps, *targets)
+                if teacher or is_predicted(ad):
+                    self.predicted.append(without_boilerplate(example, self.heads, self._sentences))
+                else:
+                    self.checked.append(example)
 
     def batches(self, examples: list[Example], size: int) -> Iterator[TrainingBatch]:
         """One pass over these examples, in batches of about `size` tokens."""

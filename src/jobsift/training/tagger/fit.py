@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from jobsift.tagger.features import feature_weights
+from jobsift.tagger.features import SHAPE, feature_weights
 from jobsift.training.tagger.corpus import Corpus, TrainingBatch
 from jobsift.training.tagger.loss import tagging_loss
 from jobsift.training.tagger.network import Network
@@ -20,11 +20,12 @@ from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
 class Recipe:
     passes: int
     layer_rate: float = 4e-3
-    table_rate: float = 0.15
-    pair_rate: float = 0.15
+    table_rate: float = 0.07
+    pair_rate: float = 0.07
     batch_tokens: int = 5000
     checked_weight: int = 3  # how often a pass shows an ad with checked labels, beside predicted ones
     feature_dropout: float = 0.15
+    word_dropout: float = 0.03  # only the shape stays
     pair_dropout: float = 0.3
 
 
@@ -64,6 +65,7 @@ def _scores(
 ) -> Tensor:
     # Dropping features makes the network read a word's parts and its context, as it must for a word it never saw.
     weights = feature_weights(batch.features) * _kept(batch.features.shape, recipe.feature_dropout, random)
+    weights[random.random(len(weights)) < recipe.word_dropout] *= np.arange(weights.shape[1]) == SHAPE
     present = weights > 0
     rows, places = words.rows(batch.features[present])
     offsets = torch.from_numpy(np.cumsum(present.sum(axis=1)) - present.sum(axis=1))

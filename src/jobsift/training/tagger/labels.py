@@ -10,6 +10,7 @@ from jobsift.errors import InputError
 from jobsift.files.records import read_records
 from jobsift.tagger.card import Card
 from jobsift.text.language import detect_language
+from jobsift.training.tagger.targets import ANY_KIND
 
 PARTS = ("sections", "skills", "facts")
 
@@ -60,5 +61,6 @@ def describe(ads: Sequence[Ad], name: str, encoder: Literal["hashed", "transform
 
 def _merged(known: list[str], found: set[str], usual: Sequence[str]) -> list[str]:
     """Labels that share nothing with the known ones are another scheme, and replace them."""
+    found = found - {ANY_KIND}
     labels = found | set(known) if not found or found & set(known) else found
     return [label for label in usual if label in labels] + sorted(labels - set(usual))

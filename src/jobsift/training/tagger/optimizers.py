@@ -6,6 +6,8 @@ from torch import Tensor, nn
 
 from jobsift.tagger.features import Features
 
+_DECAY = 0.05
+
 
 class TableOptimizer:
     """Adagrad with one step size a row, over only the rows that a batch uses."""
@@ -45,8 +47,6 @@ class LayerOptimizer:
             for name, weights in named.items()
             if weights.ndim > 1 and "output" not in name and "layout" not in name
         }
-        if not MUON:
-            inner = set()
         self._momenta = {weights: torch.zeros_like(weights) for name, weights in named.items() if name in inner}
         self._adam = torch.optim.AdamW([weights for name, weights in named.items() if name not in inner], fused=True)
         self._network = network
@@ -62,12 +62,8 @@ class LayerOptimizer:
                 momentum.lerp_(weights.grad, 0.05)
                 direction = _orthogonal(weights.grad.lerp(momentum, 0.95).reshape(len(weights), -1))
                 size = 0.2 * max(direction.shape) ** 0.5  # as large a step as AdamW's
-                weights.mul_(1 - DECAY * rate).sub_(direction.reshape(weights.shape), alpha=rate * size)
+                weights.mul_(1 - _DECAY * rate).sub_(direction.reshape(weights.shape), alpha=rate * size)
         self._network.zero_grad()
-
-
-MUON = True
-DECAY = 0.05
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ from jobsift.text.tokens import GLUED, LINE, Tokens
 
 # Probabilities are kept as bytes, since a corpus has tens of millions of tokens.
 SURE, UNKNOWN = 250, 255
+ANY_KIND = "?"  # for a span whose borders were labelled, but not its kind or whether it is optional
 _LONG_SENTENCE = 45
 
 
@@ -46,8 +47,9 @@ def from_labels(ad: Ad, tokens: Tokens, heads: Heads) -> Targets:
             if 0 < end - first <= MAX_SPAN:
                 share = SURE if span.confidence is None else round(SURE * min(max(span.confidence, 0), 1))
                 shares[first, opening] = shares[first:end, inside] = shares[end - 1, closing] = share
-                shares[first:end, heads.kinds] = kinds[heads.kind_labels.index(span.kind)]
-                shares[first:end, heads.optional] = SURE * span.optional
+                if span.kind != ANY_KIND:
+                    shares[first:end, heads.kinds] = kinds[heads.kind_labels.index(span.kind)]
+                    shares[first:end, heads.optional] = SURE * span.optional
                 lengths[first] = end - first
         shares[np.ix_(doubtful, columns)] = UNKNOWN
     lengths[doubtful] = 0

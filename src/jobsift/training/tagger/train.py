@@ -21,6 +21,8 @@ from jobsift.training.tagger.labels import PARTS, describe, is_labelled
 from jobsift.training.tagger.network import Network
 
 FROM_NOTHING = Recipe(passes=12)
+# Predicted labels are many and checked ones are right, so the checked ones have the last word.
+FINISHING = Recipe(passes=1, layer_rate=5e-4, table_rate=0.01, pair_rate=0.01)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
 ADAPTING = Recipe(passes=12, layer_rate=5e-4, table_rate=0.02, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
@@ -61,6 +63,9 @@ def train_tagger(
         if not (corpus.checked or corpus.predicted):
             raise InputError("there is nothing to learn: no record has a text with sections, skills or facts")
         fit(network, corpus, recipe, lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"))
+        if corpus.checked and corpus.predicted:
+            corpus.predicted.clear()
+            fit(network, corpus, FINISHING, lambda _, loss: report(f"last pass, checked ads only: loss {loss:.4f}"))
         sample = [ads[index] for index in random.permutation(len(ads))[:_SAMPLE]]
         export.save(network, card, Batch(sample), folder)
 
