@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from jobsift.ad import Ad, Fact, Skill
 from jobsift.meaning import Interpreter
 from jobsift.meaning.names import Namer, memo
+from jobsift.meaning.names.matcher import match
+from jobsift.meaning.names.vocabulary import built_in_index
 
 NAMER = Namer()
 
@@ -31,7 +33,7 @@ def names(text, kind="hard", language="de"):
     ("kind", "concept", "phrases"),
     [
         ("tool", "microsoft-excel", "Excel; MS Excel; MS-EXCEL; Microsoft® Excel; Excel-Kenntnisse; Excel 2019"),
-        ("tool", "kubernetes", "Kubernetes; k8s; K8S"),
+        ("tool", "kubernetes", "Kubernetes; k8s; K8S; Kubernetes (K8s)"),
         ("tool", "node-js", "Node.js; NodeJS; node js"),
         ("tool", "java", "Java 17; Java8; Java-Entwicklung; Javakenntnisse; Java programming"),
         ("tool", "cpp", "C++; C++17; modern C++"),
@@ -56,7 +58,7 @@ def names(text, kind="hard", language="de"):
         ("soft", "teamwork", "Teamfähigkeit; Teamfaehigkeit; teamfähiger; Teamplayer:in; team player"),
         ("soft", "reliability", "zuverlässig; zuverlässige Arbeitsweise; hohe Zuverlässigkeit; reliable"),
         ("soft", "communication", "excellent communication skills; Kommunikationsfähigkeiten; kommunikationsstarken"),
-        ("language", "english", "English; Englischkenntnisse; englische Sprache; fluent English"),
+        ("language", "english", "English; Englischkenntnisse; englische Sprache; fluent English; Englisch (C1)"),
         (
             "qualification",
             "electronics-technician",
@@ -81,7 +83,7 @@ def test_spellings_of_one_concept(kind, concept, phrases):
     [
         ("tool", "Java; JavaScript; TypeScript; C; C++; C#; Objective-C; R; .NET; ASP.NET"),
         ("tool", "React; React Native; Angular; AngularJS; SQL; MySQL; NoSQL; SQL Server; PL/SQL"),
-        ("tool", "SAP; SAS; SaaS; Sass; SSRS; SSR; CMS; CMMS; SIEM; Siemens"),
+        ("tool", "SAP; SAP (FI); SAS; SaaS; Sass; SSRS; SSR; CMS; CMMS; SIEM; Siemens"),
         ("tool", "ISO; ISO 9001; ISO 14001; ISO 50001; Word; WordPress; Git; GitHub; GitLab"),
         ("hard", "product management; project management; program management; management; pain management"),
         ("hard", "accounting; account management; Finanzbuchhaltung; Lohnbuchhaltung; Buchhaltung"),
@@ -204,6 +206,11 @@ def test_a_record_without_text_is_named_by_its_spans():
     ad = Ad(language="en", skills=[Skill(text="k8s", start=500, end=503, kind="tool")])
     NAMER(ad)
     assert ad.skills[0].name == "Kubernetes"
+
+
+def test_a_run_of_carriers_is_no_trap():
+    words = ["option"] * 60
+    assert match(built_in_index(), words, "benefit") is None
 
 
 def test_a_full_cache_starts_again(monkeypatch):

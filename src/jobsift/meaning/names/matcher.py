@@ -94,8 +94,8 @@ def without_carriers(words: list[str]) -> list[str]:
     return words
 
 
-def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Concept | None:
-    """Peel off one carrier at a time, so that the longest known phrase wins."""
+def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...], from_end: bool = True) -> Concept | None:
+    """Peel off one carrier at a time, from the end and then from the start, so that each stretch is tried once."""
     if (found := index.loose.get("".join(stems))) and (concept := _pick(found, kinds)):
         return concept
     if len(stems) == 1:
@@ -103,12 +103,12 @@ def _match_stems(index: Index, stems: list[str], kinds: tuple[str, ...]) -> Conc
     first, last = stems[0], stems[-1]
     if (first in _ACTIONS or last in _ACTIONS or stems[1] in _LINKS) and (found := _find_turned(index, stems)):
         return _pick(found, kinds)
-    if last in _AFTER and (concept := _match_stems(index, stems[:-1], _among(kinds, _AFTER[last]))):
+    if from_end and last in _AFTER and (concept := _match_stems(index, stems[:-1], _among(kinds, _AFTER[last]))):
         return concept
     if first in _BEFORE:
-        return _match_stems(index, stems[1:], _among(kinds, _BEFORE[first]))
+        return _match_stems(index, stems[1:], _among(kinds, _BEFORE[first]), from_end=False)
     if "benefit" in kinds and not first[0].isalpha():  # an amount: "30 Tage Urlaub", "€500 learning budget"
-        return _match_stems(index, stems[1:], kinds)
+        return _match_stems(index, stems[1:], kinds, from_end=False)
     return None
 
 
@@ -123,7 +123,7 @@ def _find_turned(index: Index, stems: list[str]) -> tuple[Concept, ...] | None:
         subject, actions = "".join(stems[:-1]), _ACTIONS[last]
     for action in actions if subject else ():
         for joint in _JOINTS:
-            if found := index.loose.get(subject + joint + action):
+            if found := index.loose.get(f"{subject}{joint}{action}"):
                 return found
     return None
 

@@ -1,6 +1,5 @@
 """Gives skills and benefits their names."""
 
-from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -99,7 +98,7 @@ class _Reader:
         # The rules of German and English would only damage another language, but Python is Python in all.
         self._has_rules = language in ("de", "en")
         self.phrases = Memo(self._name)
-        self._halves = Memo(partial(self._complete, ahead=True)), Memo(partial(self._complete, ahead=False))
+        self._halves = Memo(self._complete)
 
     def alone(self, phrase: str) -> Fields:
         if len(phrase) > LONGEST_PHRASE:
@@ -113,9 +112,9 @@ class _Reader:
         if phrase[-1:] in HYPHENS:
             end -= 1
         if text[end : end + 1] in HYPHENS and (other := word_ahead(text, end)):
-            return self._halves[0][phrase, other]
+            return self._halves[phrase, other, True]
         if text[start - 1 : start] in HYPHENS and (other := word_behind(text, start - 1)):
-            return self._halves[1][phrase, other]
+            return self._halves[phrase, other, False]
         return self.phrases[phrase]
 
     def _name(self, phrase: str) -> Fields:
@@ -124,17 +123,22 @@ class _Reader:
             return phrase.strip(), None, None
         if concept := (match if self._has_rules else match_exactly)(self._index, words, kind):
             return concept.en, concept.id, concept.uri
+        if "(" in phrase:  # a term and its abbreviation: "Amazon Web Services (AWS)"
+            term, _, aside = phrase.partition("(")
+            if (fields := self.phrases[term])[1] and fields == self.phrases[aside]:
+                return fields
         if self._has_rules and kind != "benefit":
             words = without_carriers(words)
         return " ".join(words) if kind == "tool" else base_form(words, self._language), None, None
 
-    def _complete(self, pair: tuple[str, str], ahead: bool) -> Fields:
-        """Name half a compound, given the whole one that it borrows from."""
-        alone = self.phrases[pair[0]]
+    def _complete(self, key: tuple[str, str, bool]) -> Fields:
+        """Name half a compound, given the whole one that it borrows from and whether that lies ahead."""
+        phrase, other, ahead = key
+        alone = self.phrases[phrase]
         if alone[1] and self._kind in ("tool", "language"):
             return alone
-        half, other = " ".join(tidy(pair[0]).split()), tidy(pair[1]).split()
-        wholes = [(half + last if ahead else first + half, last) for first, last in splits(other)]
+        half = " ".join(tidy(phrase).split())
+        wholes = [(half + last if ahead else first + half, last) for first, last in splits(tidy(other).split())]
         for whole, _ in wholes if ahead else reversed(wholes):
             if concept := match(self._index, whole.split(), self._kind):
                 return concept.en, concept.id, concept.uri
