@@ -1,0 +1,1 @@
+"""Learning a skill vocabulary from a few labelled ads and many unlabelled ones."""
