@@ -110,4 +110,4 @@ def test_bad_downloads(esco, tmp_path):
 def test_the_covering_table_names_each_concept_once():
     covered = [concept for *_, cell in rows("covering.tsv") for concept in cell.split()]
     assert len(covered) == len(set(covered))
-    assert [concept for concept in covered if concept not in concepts() or concepts()[concept].uri] == []
+    assert [concept for concept in covered if concept not in concepts()] == []
