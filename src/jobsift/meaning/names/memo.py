@@ -6,7 +6,7 @@ from typing import TypeVar
 Key = TypeVar("Key", bound=Hashable)
 Result = TypeVar("Result")
 
-LIMIT = 1 << 16
+LIMIT = 1 << 15
 
 
 class Memo(dict[Key, Result]):
