@@ -77,6 +77,7 @@ def main() -> None:
         print("| command | seconds | CPU seconds | memory (MB) | output (MB) |\n|---|---:|---:|---:|---:|")
         for command, options, output in [
             ("top", [], None),
+            ("top", ["--by", "source"], None),
             ("top", ["--by", "source", "--distinctive"], None),
             ("top", ["--by", "date:month", "--rollup", "kind"], None),
             ("top", ["-o"], folder / "all.parquet"),

@@ -7,7 +7,7 @@ import pytest
 
 from jobsift import skill_matrix, top
 from jobsift.ad import Ad
-from jobsift.answers import tally
+from jobsift.answers import ranking, tally
 from jobsift.errors import InputError
 from jobsift.files import Writer
 from jobsift.files.schema import to_frame
@@ -50,6 +50,11 @@ def assert_equal(table, expected):
     for key, row in rows.items():
         figures = {name: value for name, value in expected[key].items() if name in row}
         assert {name: row[name] for name in figures} == pytest.approx(figures), key
+
+
+def within(limit, by):
+    position = pl.int_range(pl.len())
+    return (position.over("group") if by else position) < limit
 
 
 def test_all_ads(results, counted, market):
@@ -126,8 +131,20 @@ def test_roll_up_by_esco_group(make, results):
 
 def test_limit_gives_the_head_of_each_group(results, monkeypatch):
     monkeypatch.setattr(tally, "_SLICE", 150)
-    heads = top(results, by="company").filter(pl.int_range(pl.len()).over("group") < 2)
+    heads = top(results, by="company").filter(within(2, "company"))
     assert top(results, by="company", limit=2).equals(heads)
+
+
+@pytest.mark.parametrize("by", [None, "sector"])
+def test_the_quick_way_to_a_short_list_is_exact(make, results, monkeypatch, by):
+    monkeypatch.setattr(ranking, "_LARGE_GROUP", 1)
+    for limit in (1, 4):  # skills without a concept are among the commonest here
+        assert top(results, by=by, limit=limit).equals(top(results, by=by).filter(within(limit, by)))
+    jobs = ["[tool python] [tool sql]", "[tool python] [tool sql] [hard knots]", "[tool python]"]
+    ads = [make(meta={"sector": sector}, job=job) for job in jobs for sector in "ab"]
+    expected = top(ads, by=by).filter(within(2, by))
+    monkeypatch.delattr(ranking, "read_terms")
+    assert top(ads, by=by, limit=2).equals(expected)
 
 
 def test_a_followed_skill_has_a_row_where_no_ad_names_it(make):

@@ -8,11 +8,12 @@ import polars as pl
 from jobsift.answers.sample import Groups, Sample, Selection, open_sample
 from jobsift.answers.sources import Ads
 from jobsift.answers.tally import NEEDS, strongest, tally, with_zeros
-from jobsift.answers.terms import Names, Terms, as_names, check_names, read_terms, taxonomy_groups
+from jobsift.answers.terms import Names, Terms, as_names, check_names, read_concepts, read_terms, taxonomy_groups
 from jobsift.errors import InputError
 from jobsift.meaning.names import Namer
 
 ROLLUPS = ("kind", "esco")
+_SHORT_LIST, _LARGE_GROUP = 100, 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +47,23 @@ class Question:
     ) -> pl.DataFrame:
         if distinctive and groups.table.height < 2:
             raise InputError("what is distinctive needs two groups or more: name a column to split by (--by)")
+        if limit and not distinctive and (rows := self._among_concepts(sample, groups, limit, shown)) is not None:
+            return rows
         complete = (bool(self.skill) or self.rollup == "kind") and not distinctive
         terms = self.terms(sample, groups)
         rows = rank(terms, groups, limit, shown, distinctive=distinctive, complete=complete, per_ad=bool(self.rollup))
         return rows.drop(NEEDS) if "benefit" in as_names(self.kind) else rows
+
+    def _among_concepts(
+        self, sample: Sample, groups: Groups, limit: int, shown: pl.Series | None
+    ) -> pl.DataFrame | None:
+        """The quick way to a short list for large groups, or None if a skill without a concept may belong on it."""
+        sizes = groups.table["total_ads"] if shown is None else groups.table["total_ads"].gather(shown)
+        if self.kind or self.need or self.skill or self.rollup or limit > _SHORT_LIST or (sizes < _LARGE_GROUP).any():
+            return None
+        terms = read_concepts(sample, self.section, self.names)
+        rows = _best(terms, groups, limit, shown)
+        return _named(rows, terms, limit) if (rows["item"] < terms.table.height).all() else None
 
 
 def top(
@@ -98,10 +112,29 @@ def rank(
     per_ad: bool = False,
 ) -> pl.DataFrame:
     """The best rows of each group, or of those whose index is in `shown`. If `complete`, with shares of 0 too."""
+    rows = _best(terms, groups, limit, shown, distinctive, per_ad)
+    if complete:
+        rows = with_zeros(rows, terms.table["item"], groups, groups.table["index"] if shown is None else shown)
+    return _named(rows, terms, limit, distinctive)
+
+
+def _score(distinctive: bool) -> pl.Expr:
+    # Rounded, so that the order of adding up weights cannot break a tie.
+    return pl.col("distinctiveness" if distinctive else "share").round(12)
+
+
+def _best(
+    terms: Terms,
+    groups: Groups,
+    limit: int | None,
+    shown: pl.Series | None,
+    distinctive: bool = False,
+    per_ad: bool = False,
+) -> pl.DataFrame:
+    """The rows within the limit, and those that tie with the last."""
     if limit is not None and limit < 1:
         raise InputError(f"limit must be 1 or more, got {limit}")
-    # Rounded, so that the order of adding up weights cannot break a tie.
-    score = pl.col("distinctiveness" if distinctive else "share").round(12)
+    score = _score(distinctive)
 
     def keep(rows: pl.DataFrame) -> pl.DataFrame:
         if shown is not None:
@@ -110,10 +143,11 @@ def rank(
             rows = rows.filter(score > 0, pl.col("ads") > 1)
         return rows.filter(score.rank("min", descending=True).over("index") <= limit) if limit else rows
 
-    rows = keep(tally(terms.mentions, groups, keep, per_ad))
-    if complete:
-        rows = with_zeros(rows, terms.table["item"], groups, groups.table["index"] if shown is None else shown)
-    rows = rows.join(terms.table, on="item").sort("index", -score, *terms.table.columns[1:])
+    return keep(tally(terms.mentions, groups, keep, per_ad))
+
+
+def _named(rows: pl.DataFrame, terms: Terms, limit: int | None, distinctive: bool = False) -> pl.DataFrame:
+    rows = rows.join(terms.table, on="item").sort("index", -_score(distinctive), *terms.table.columns[1:])
     if limit:
         rows = rows.filter(pl.int_range(pl.len()).over("index") < limit)
     return rows.select(*terms.table.columns, pl.exclude(terms.table.columns))

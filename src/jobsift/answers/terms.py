@@ -43,16 +43,10 @@ def check_names(what: str, names: Sequence[str], allowed: Sequence[str]) -> None
 
 def read_terms(sample: Sample, kind: Names = None, section: Names = None, names: str = "en") -> Terms:
     """The terms of these kinds, with their mentions in these sections. By default, all skills."""
-    kinds, sections = as_names(kind), as_names(section)
-    check_names("names", [names], NAME_LANGUAGES)
+    kinds = as_names(kind)
     if "benefit" in kinds and len(set(kinds)) > 1:
         raise InputError("benefits are counted apart from skills: ask for the kind benefit alone")
-    spans = _spans(sample, "benefit" in kinds)
-    if sections:
-        if not set(sections) <= set(SECTION_LABELS):  # a trained model may have labels of its own
-            own = spans.select(pl.col("section").drop_nulls().unique()).collect().to_series()
-            check_names("section", sections, list(dict.fromkeys([*SECTION_LABELS, *own])))
-        spans = spans.filter(pl.col("section").is_in(sections))
+    spans = _spans(sample, "benefit" in kinds, section)
     ids, spellings = _codes(), _codes()
     mentions = spans.select(
         item=_item(ids, spellings),
@@ -71,9 +65,25 @@ def read_terms(sample: Sample, kind: Names = None, section: Names = None, names:
     return terms.only(pl.col("kind").is_in(kinds)) if kinds else terms
 
 
+def read_concepts(sample: Sample, section: Names, names: str) -> Terms:
+    """The built-in skills, in half the time of `read_terms`, which numbers millions of rare spellings.
+
+    Other skills have mentions but no row in the table. Their item is a hash that several may share, so its share of
+    ads is at least that of each of them: a ranking in which none turns up is exact.
+    """
+    ids = pl.Enum(list(concepts()))
+    concept = pl.col("concept").cast(ids, strict=False).to_physical().cast(pl.UInt32)
+    key = pl.when(pl.col("concept").is_null()).then(pl.col("name").hash()).otherwise(pl.col("concept").hash())
+    other = (key // 2**34 + 2**30).cast(pl.UInt32)
+    spans = _spans(sample, section=section)
+    mentions = spans.select(item=pl.coalesce(concept, other), row="row", need=_NEED).collect(engine="streaming")
+    table = ids.categories.to_frame("concept").with_row_index("item").with_columns(kind=pl.lit(None, pl.String))
+    return Terms(_name_concepts(table, spans, names), mentions)
+
+
 def taxonomy_groups(sample: Sample, terms: Terms) -> pl.Series:
     """Each term's ESCO group, or null."""
-    linked = _spans(sample, benefits=False).filter(pl.col("group").is_not_null())
+    linked = _spans(sample).filter(pl.col("group").is_not_null())
     votes = linked.group_by(pl.coalesce("concept", "name").alias("key"), "group").len().collect(engine="streaming")
     if not votes.height:
         raise InputError("no skill has an ESCO group: analyse the ads with --taxonomy")
@@ -82,11 +92,16 @@ def taxonomy_groups(sample: Sample, terms: Terms) -> pl.Series:
     return keys.replace_strict(winners["key"], winners["group"], default=None)
 
 
-def _spans(sample: Sample, benefits: bool) -> pl.LazyFrame:
+def _spans(sample: Sample, benefits: bool = False, section: Names = None) -> pl.LazyFrame:
     # In this form Polars reads from Parquet only the fields that are used later, five times faster than all.
     field = "facts" if benefits else "skills"
     spans = sample.results.select("row", field).explode(field, empty_as_null=False, keep_nulls=False).unnest(field)
-    return spans.filter(pl.col("kind") == "benefit") if benefits else spans
+    spans = spans.filter(pl.col("kind") == "benefit") if benefits else spans
+    sections = as_names(section)
+    if not set(sections) <= set(SECTION_LABELS):  # a trained model may have labels of its own
+        own = spans.select(pl.col("section").drop_nulls().unique()).collect().to_series()
+        check_names("section", sections, list(dict.fromkeys([*SECTION_LABELS, *own])))
+    return spans.filter(pl.col("section").is_in(sections)) if sections else spans
 
 
 def _codes() -> pl.Series:
@@ -122,6 +137,7 @@ def _vote(mentions: pl.DataFrame) -> pl.DataFrame:
 
 def _name_concepts(table: pl.DataFrame, spans: pl.LazyFrame, language: str) -> pl.DataFrame:
     """A built-in concept has one name and one kind, whatever the results call it."""
+    check_names("names", [language], NAME_LANGUAGES)
     known = [concepts()[id] for id in table["concept"] if id in concepts()]
     names, kinds = {each.id: each.name(language) for each in known}, {each.id: each.kind for each in known}
     if own := [id for id in table["concept"] if id not in names]:  # from the user's taxonomy
