@@ -66,7 +66,7 @@ def read_vocabulary(content: bytes, name: str) -> Vocabulary:
                 if kind.isdecimal():  # the second half of a confidence with a decimal comma
                     raise ValueError(f"kind must be a name, got {kind!r}")
                 count = int(occurrences) if occurrences.isdecimal() else 0
-                vocabulary[_key(term)] = Entry(_share(confidence), kind.lower(), count, source or LABELLED, via)
+                vocabulary[_key(term)] = Entry(_share(confidence), kind.lower(), count, source.lower() or LABELLED, via)
     except (ValueError, csv.Error) as error:
         raise ModelError(f"{name}, line {rows.line_num}: {error}") from None
     return vocabulary
