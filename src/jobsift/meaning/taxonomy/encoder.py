@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from jobsift.errors import ModelError, needs_extra
 
 with needs_extra("link", "The sentence model"):
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
     from onnx import TensorProto, helper, numpy_helper
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
@@ -28,7 +28,6 @@ with needs_extra("link", "The sentence model"):
 Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _MAX_TOKENS = 128
 _BATCH_TOKENS = 512
 # Weights get 7 bits: with 8, the sums overflow on processors without VNNI.
@@ -40,12 +39,11 @@ class Encoder:
 
     def __init__(self, source: str | PathLike[str] = DEFAULT_MODEL) -> None:
         try:
-            folder = Path(source if Path(source).is_dir() else _download(str(source)))
-            config = json.loads((folder / "config.json").read_bytes())
+            config = json.loads(Path(_file(source, "config.json")).read_bytes())
             if config["model_type"] != "bert":
                 raise ValueError(f"its model_type must be bert, got {config['model_type']}")
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            weights = load_file(folder / "model.safetensors")
+            self._tokenizer = Tokenizer.from_file(_file(source, "tokenizer.json"))
+            weights = load_file(_file(source, "model.safetensors"))
             self._words = weights["embeddings.word_embeddings.weight"]
             self._positions = weights["embeddings.position_embeddings.weight"].astype(np.float32)
             self._positions += weights["embeddings.token_type_embeddings.weight"][0]
@@ -76,9 +74,8 @@ class Encoder:
         return vectors
 
 
-def _download(name: str) -> str:
-    folder: str = snapshot_download(name, allow_patterns=list(_FILES))
-    return folder
+def _file(source: str | PathLike[str], name: str) -> str:
+    return str(Path(source, name) if Path(source).is_dir() else hf_hub_download(str(source), name))
 
 
 class _Graph:

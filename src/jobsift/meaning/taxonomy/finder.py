@@ -54,7 +54,8 @@ class Finder:
         """Add the entries that no span names yet to the ad's skills, and return them with their places."""
         text = ad.text or ""
         spans = sorted(ad.spans, key=attrgetter("start"))
-        found, replaced = [], set()
+        found = []
+        replaced: set[int] = set()
         for start, end, place in self._occurrences(text):
             first = bisect_right(spans, start, key=attrgetter("end"))
             touched = spans[first : bisect_left(spans, end, key=attrgetter("start"))]

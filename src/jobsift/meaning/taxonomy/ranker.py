@@ -69,7 +69,9 @@ class SkillRanker:
         if link := self._evidence.link(text):
             chances = np.minimum(chances, link.score * 0.99)
             chances[link.place] = link.score
-        best = np.argsort(-chances, kind="stable")[: self._top] if chances.max() >= LEAST_CHANCE else []
+        if chances.max() < LEAST_CHANCE:
+            return []
+        best = np.argsort(-chances, kind="stable")[: self._top]
         entries = ((self._entries[place], float(chances[place])) for place in best)
         return [Match(entry.uri, entry.name, round(chance, 4)) for entry, chance in entries if chance > 0]
 
