@@ -12,6 +12,7 @@ def test_dates_as_job_boards_write_them():
     written = [
         "2025-03-04", "2025-03-04T23:10:00-08:00", "2025-03-04 08:00:00", "2025/3/4", "20250304", "04.03.2025",
         "4.3.25", "Tue, 04 Mar 2025 10:00:00 GMT", "4 March 2025", "Mar 4, 2025", "1741089600", "1741089600000.0",
+        "{'von': '2025-03-04'}",
     ]  # fmt: skip
     assert read_dates(pl.Series(written)).to_list() == [date(2025, 3, 4)] * len(written)
     assert read_dates(pl.Series(["3 days ago", "2025-02-30", None])).to_list() == [None] * 3

@@ -48,6 +48,7 @@ def test_templates_widen_the_interval(make):
     ]
     clustered, naive = (top(ads, employer=employer).row(0, named=True) for employer in (None, "none"))
     assert (clustered["employers"], clustered["total_employers"], naive["employers"]) == (5, 10, None)
+    assert top(ads, by="company name")["total_ads"].to_list() == [40] * 5
     assert (naive["low"], naive["high"]) == pytest.approx((0.451, 0.549), abs=0.001)
     assert clustered["high"] - clustered["low"] > 6 * (naive["high"] - naive["low"])
 

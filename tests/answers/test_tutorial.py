@@ -54,7 +54,7 @@ def test_the_page_shows_the_real_tables(outputs):
 
 
 def test_what_the_market_wants(outputs):
-    *_, required, _, duties = row(outputs, "-n 8", "Python")
+    *_, required, _, duties = row(outputs, "-n 12", "Python")
     assert float(required) > 0
     assert float(duties) > 0
     assert int(row(outputs, "benefit", "company pension")[1]) >= 15
@@ -89,7 +89,7 @@ def test_the_python_example(outputs, folder):
 
 
 def test_the_report(outputs, folder, page):
-    page.set_viewport_size({"width": 1120, "height": 835})
+    page.set_viewport_size({"width": 1120, "height": 814})
     page.goto((folder / "report.html").as_uri())
     page.wait_for_selector("body[data-drawn]", timeout=120_000)
     assert page.locator("section:has(.trace) h2").all_text_contents() == [

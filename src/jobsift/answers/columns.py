@@ -18,13 +18,15 @@ from jobsift.files.schema import SCHEMA
 # What job boards call these columns, best first, without case and separators.
 EMPLOYER = (
     "employer", "employername", "company", "companyname", "companydisplayname", "hiringorganizationname",
-    "hiringorganization", "arbeitgeber", "arbeitgebername", "unternehmen", "firma", "firmenname", "behörde",
-    "organization", "organisation", "agency", "companyid", "employerid",
+    "hiringorganizationorganizationname", "hiringorganization", "arbeitgeber", "arbeitgebername", "unternehmen",
+    "firma", "firmenname", "behörde", "organization", "organizationname", "organizationvalue", "organisation",
+    "agency", "companyid", "employerid",
 )  # fmt: skip
 DATE = (
     "date", "dateposted", "postingdate", "posteddate", "postedat", "postedon", "posted", "publishedat", "published",
     "publicationdate", "datepublished", "pubdate", "firstpublished", "datum", "veröffentlichungsdatum",
-    "aktuelleveroeffentlichungsdatum", "listedtime", "createdat", "created",
+    "aktuelleveroeffentlichungsdatum", "veroeffentlichungszeitraum", "veroeffentlichungszeitraumvon", "eingestellt",
+    "postdate", "listedtime", "createdat", "created",
 )  # fmt: skip
 
 _OCCUPATION = pl.col("occupation").struct
@@ -60,9 +62,13 @@ class Columns:
         known = {_plain(name): name for name in reversed(self.names)}
         return next((known[_plain(name)] for name in candidates if _plain(name) in known), None)
 
+    def resolve(self, name: str) -> str:
+        """The column's own spelling of its name."""
+        return name if name in self.names else self.find([name]) or name
+
     def read(self, name: str) -> pl.Series:
         """A column's values as text, with null for an empty one."""
-        found = name if name in self.names else self.find([name]) or name
+        found = self.resolve(name)
         if found in self._direct:
             values = self._results.select(self._direct[found].cast(pl.String)).collect().to_series()
         else:  # a rare column may have escaped the probe

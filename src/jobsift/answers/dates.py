@@ -7,6 +7,7 @@ from jobsift.errors import InputError
 PERIODS = ("month", "quarter", "year")
 
 _ISO = r"^(?<year>\d{4})(?:[-/.](?<month>\d\d?)(?:[-/.](?<day>\d\d?))?(?:[T ].*)?)$"
+_INSIDE = r"\b(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)\b"  # as in "Posted 2025-03-04"
 _COMPACT = r"^(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)$"
 _DOTTED = r"^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4}|\d\d)\b"
 _DAY_FIRST = r"^(?<day>\d\d?)[/-](?<month>\d\d?)[/-](?<year>\d{4}|\d\d)\b"
@@ -20,7 +21,7 @@ def read_dates(values: pl.Series) -> pl.Series:
     distinct = values.drop_nulls().unique().to_frame("value")
     value = pl.col("value")
     date = pl.coalesce(
-        *map(_from_parts, [_ISO, _COMPACT, _DOTTED, _slash_order(distinct, values.name)]),
+        *map(_from_parts, [_ISO, _INSIDE, _COMPACT, _DOTTED, _slash_order(distinct, values.name)]),
         *(value.str.extract(pattern).str.to_date(format, strict=False) for pattern, format in _WRITTEN.items()),
         pl.from_epoch(value.str.extract(_SINCE_1970).cast(pl.Int64), "s").dt.date(),
     )

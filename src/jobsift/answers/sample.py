@@ -110,6 +110,10 @@ class Sample:
             if labels.null_count() == len(labels):
                 hint = ": analyse them with --taxonomy" if by.startswith(("occupation", "isco")) else ""
                 raise InputError(f"no ad has a value for {by!r}{hint}")
+            if self.employer and labels.name == self.columns.resolve(self.employer):  # one spelling for each
+                labels = (
+                    self.ads.select("employer", label=labels).select(pl.first("label").over("employer")).to_series()
+                )
             return labels, False
         if not (column := column or self.columns.find(DATE) or ""):
             raise InputError(

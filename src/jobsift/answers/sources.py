@@ -45,7 +45,7 @@ def _results(
 ) -> pl.LazyFrame | Iterable[Ad]:
     if isinstance(ads, pl.LazyFrame) or hasattr(ads, "columns"):
         return _from_frame(ads, text)
-    items = iter([ads] if isinstance(ads, str | os.PathLike | Ad) else ads)
+    items: Iterator[Any] = iter([ads] if isinstance(ads, str | os.PathLike | Ad) else ads)
     first = next(items, None)
     if first is None:
         raise InputError("there are no ads")
@@ -101,7 +101,7 @@ def check_output(ads: Ads, output: Path, suffixes: tuple[str, ...]) -> None:
     """Refuse an output of the wrong type, or one that is one of the inputs."""
     if output.suffix.lower() not in suffixes:
         raise InputError(f"the output must end in {' or '.join(suffixes)}, got {output.name!r}")
-    names = ads if isinstance(ads, list | tuple) else [ads]
+    names: Any = ads if isinstance(ads, list | tuple) else [ads]
     if output.exists() and all(isinstance(name, str | os.PathLike) for name in names):
         for source in files.find_sources(names):
             if source.path and source.path.samefile(output):

@@ -58,6 +58,7 @@ def choose_examples(sample: Sample, count: int) -> list[Example]:
     records = sample.results.head(candidates["row"][-1] + 1).select("row", "id", "text", "sections", "skills", "facts")
     kinds = (pl.col(field).list.eval(pl.element().struct["kind"]).list.n_unique() for field in ("skills", "facts"))
     variety = pl.sum_horizontal(*kinds, pl.col(COVERAGE)) - pl.col("length") / 1000 - pl.col("sections").list.len() / 3
+    variety += pl.col("text").str.count_matches("\n").clip(upper_bound=20) / 10  # lists read better than one long line
     chosen = (
         records.join(candidates.lazy(), on="row")
         .drop_nulls("text")

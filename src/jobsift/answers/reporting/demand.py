@@ -16,11 +16,11 @@ KIND_TITLES = {
     "language": "Languages",
     "qualification": "Qualifications",
 }
-_BARS, _COMMON = 10, 100
+_BARS, _COMMON, _FEWEST_ADS = 10, 100, 4
 
 
-def skill_chapters(ranked: pl.DataFrame, everyone: Groups) -> list[Chapter]:
-    """From all skills in order of their share."""
+def skill_chapters(skills: Terms, ranked: pl.DataFrame, everyone: Groups) -> list[Chapter]:
+    """`ranked` has all skills in order of their share."""
     if not ranked.height:
         return [Chapter("skills", "Skills", "No ad names a skill.")]
     base = f"Share of all {counted(everyone.ads.height, 'ad')}"
@@ -33,15 +33,16 @@ def skill_chapters(ranked: pl.DataFrame, everyone: Groups) -> list[Chapter]:
         f"Named most often: {first['name']}, in {percent(first['share'])} of the ads, and required in "
         f"{percent(first['required'])}. An ad counts once for each skill."
     )
-    return [Chapter("skills", "Skills", lead, figures), _required_against_optional(ranked, everyone)]
+    return [Chapter("skills", "Skills", lead, figures), _required_against_optional(skills, everyone)]
 
 
-def _required_against_optional(ranked: pl.DataFrame, everyone: Groups) -> Chapter:
-    asked = pl.col("required") + pl.col("optional")
-    common = ranked.filter(asked > 0).sort(-asked.round(9), maintain_order=True).head(_COMMON)
-    common = everyone.describe(common.with_columns(optional_part=pl.col("optional") / asked))
+def _required_against_optional(skills: Terms, everyone: Groups) -> Chapter:
+    asking = Terms(skills.table, skills.mentions.filter(pl.col("need") <= NEEDS.index("optional")))
+    common = rank(asking, everyone, _COMMON).drop("duties", "elsewhere")
+    common = everyone.describe(common.with_columns(optional_part=pl.col("optional") / pl.col("share")))
     firm = common.sort(-pl.col("required").round(9), maintain_order=True).head(_BARS)
-    loose = common.filter(pl.col("optional") > 0, pl.col("ads") > 1).sort(-pl.col("optional_part"), maintain_order=True)
+    loose = common.filter(pl.col("optional") > 0, pl.col("ads") >= _FEWEST_ADS)
+    loose = loose.sort(-pl.col("optional_part").round(9), maintain_order=True)
     return Chapter(
         "required",
         "Required or optional",

@@ -36,9 +36,10 @@ _SHARE_HEADERS = {
     "has_company": "Company", "has_job": "Job", "has_requirements": "Requirements", "has_offer": "Offer",
 }  # fmt: skip
 _OTHER_HEADERS = {
-    "group": "Group", "name": "Name", "unit": "Unit", "cause": "Cause", "records": "Records", "median": "Median",
-    "lower_quartile": "Lower quartile", "upper_quartile": "Upper quartile", "ads": "Ads", "employers": "Employers",
-    "per_ad": "Per ad", "total_ads": "Ads", "total_employers": "Employers", "median_length": "Median characters",
+    "group": "Group", "name": "Name", "unit": "Unit", "cause": "Cause", "records": "Records", "ads": "Ads",
+    "median": "Median", "lower_quartile": "Lower quartile", "upper_quartile": "Upper quartile",
+    "employers": "Employers", "per_ad": "Per ad", "total_ads": "Ads", "total_employers": "Employers",
+    "median_length": "Median characters",
 }  # fmt: skip
 
 
@@ -62,7 +63,7 @@ def write_page(sample: Sample, outline: Outline, path: Path) -> None:
     everyone, skills = sample.groups(), read_terms(sample, names=outline.names)
     ranked = rank(skills, everyone)
     chapters = [
-        *skill_chapters(ranked, everyone),
+        *skill_chapters(skills, ranked, everyone),
         benefit_chapter(read_terms(sample, "benefit", names=outline.names), everyone),
         pay_chapter(sample, everyone),
         group_chapter(sample, skills, ranked, outline.by),

@@ -38,4 +38,4 @@ class Chapter:
 def percent(share: float) -> str:
     """No more digits than a reader needs, and never 0% or 100% for what is not."""
     digits = 1 if 0 < share < 0.0995 or 0.995 <= share < 1 else 0
-    return "<0.1%" if 0 < share < 0.0005 else f"{100 * share:.{digits}f}%"
+    return "<0.1%" if 0 < share < 0.0005 else f"{100 * share + 1e-9:.{digits}f}%"  # a half rounds up

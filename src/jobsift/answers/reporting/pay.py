@@ -39,7 +39,7 @@ def pay_chapter(sample: Sample, everyone: Groups) -> Chapter:
     if unclear := amounts.height - clear.height:
         lead += f" Not shown: {unclear:,} with an amount that lacks one of the two."
     if grades:
-        lead += f" Only a pay grade is given by {grades:,}."
+        lead += f" With only a pay grade: {grades:,}."
     if units:
         lead += " A range counts as its middle. Currencies and periods are never mixed or converted."
     overview = pl.DataFrame([_quartiles(ads, everyone) for ads in units[:20]])
@@ -108,7 +108,8 @@ def _round_edges(low: float, high: float) -> Floats:
     rough = max(high - low, high / 10, 1) / _BINS
     power = 10 ** math.floor(math.log10(rough))
     step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
-    return (np.arange(low // step, high // step + 2) * step).round(6)
+    edges: Floats = np.arange(low // step, high // step + 2) * step
+    return edges.round(6)
 
 
 def _experience(values: pl.DataFrame, everyone: Groups) -> Figure:

@@ -20,7 +20,7 @@ const hasIntervals = (rows, field = "low") => rows.some((row) => row[field] !== 
 
 function percent(share) {
   if (share > 0 && share < 0.0005) return "&lt;0.1%";
-  return `${(100 * share).toFixed((share > 0 && share < 0.0995) || (share >= 0.995 && share < 1) ? 1 : 0)}%`;
+  return `${(100 * share + 1e-9).toFixed((share > 0 && share < 0.0995) || (share >= 0.995 && share < 1) ? 1 : 0)}%`;
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -38,10 +38,13 @@ function wrap(text, width, size) {
   };
   if (measure(text, size) <= width) return plain(text);
   const letters = [...text], room = fitting(letters, "-").length;
-  const space = letters.lastIndexOf(" ", room), atSpace = space > room / 3;
-  const cut = atSpace ? space : Math.min(room, letters.length - 4), rest = letters.slice(atSpace ? cut + 1 : cut);
+  const lastCut = (fits, from) => letters.findLastIndex((_, at) => at > room / 3 && at <= from && fits(at));
+  const between = lastCut((at) => letters[at] === " " || letters[at - 1] === "-", room);
+  const inside = Math.min(room, letters.length - 4);
+  const syllable = lastCut((at) => /^[^aeiouäöüyh][aeiouäöü]/.test(letters[at] + letters[at + 1]), inside);
+  const cut = [between, syllable, inside].find((at) => at > 0) ?? 1, rest = [...letters.slice(cut).join("").trim()];
   const second = measure(rest.join(""), size) > width ? [...fitting(rest, "…"), "…"] : rest;
-  return `${plain(letters.slice(0, cut).join(""))}${atSpace ? "" : "-"}<br>${plain(second.join(""))}`;
+  return `${plain(letters.slice(0, cut).join(""))}${between > 0 ? "" : "-"}<br>${plain(second.join(""))}`;
 }
 
 const heading = (text) => `<b>${wrap(text, 220, 12)}</b>`;
@@ -84,7 +87,7 @@ function plot(parent, traces, { xaxis, yaxis, ...layout }) {
 // Horizontal bars, with their names on the left and their values on the right.
 function bars(chart, rows, traces, { labels, values, range, hover = describe, xaxis = { tickformat: ".1~%" } }) {
   const longest = Math.max(...labels.map((label) => measure(label, LABEL_SIZE)));
-  const left = Math.min(Math.max(longest + 14, chart.clientWidth * 0.3), chart.clientWidth * 0.4, Math.max(longest + 14, 160), 260);
+  const left = Math.min(Math.max(longest + 14, chart.clientWidth > 420 ? 150 : 0), chart.clientWidth * 0.46, 260);
   const right = 18 + Math.max(...values.map((value) => measure(value.replace(/<.*?>/g, "").replace("&lt;", "<"), LABEL_SIZE)));
   const y = rows.map((_, index) => index);
   const note = (index, text, anchor) => ({ y: index, text, xref: "paper", showarrow: false, align: "right", ...anchor });
@@ -99,9 +102,9 @@ function bars(chart, rows, traces, { labels, values, range, hover = describe, xa
     xaxis: { range, nticks: chart.clientWidth < 420 ? 4 : 7, tickangle: 0, ...xaxis },
     yaxis: { range: [rows.length - 0.5, -0.5], visible: false },
     annotations: y.flatMap((index) => {
-      const size = measure(labels[index], LABEL_SIZE) <= left - 10 ? LABEL_SIZE : SMALL_SIZE;
+      const size = measure(labels[index], LABEL_SIZE) <= left - 12 ? LABEL_SIZE : SMALL_SIZE;
       return [
-        note(index, wrap(labels[index], left - 10, size), { x: 0, xanchor: "right", xshift: -6, font: { size } }),
+        note(index, wrap(labels[index], left - 12, size), { x: 0, xanchor: "right", xshift: -8, font: { size } }),
         note(index, values[index], { x: 1, xanchor: "right", xshift: right }),
       ];
     }),
@@ -109,9 +112,10 @@ function bars(chart, rows, traces, { labels, values, range, hover = describe, xa
 }
 
 function whiskers(rows, value = "share", low = "low", high = "high") {
-  const reach = (end) => rows.map((row) => (row[end] === null ? null : Math.abs(row[end] - row[value])));
+  const reach = (end) => rows.map((row) => Math.abs(row[end] - row[value]));
   return {
-    type: "scatter", mode: "markers", x: pluck(rows, value), marker: { size: 1, opacity: 0 },
+    type: "scatter", mode: "markers", marker: { size: 1, opacity: 0 },
+    x: rows.map((row) => (row[low] === null ? null : row[value])),
     error_x: { array: reach(high), arrayminus: reach(low), color: INK, thickness: 1, width: 3 },
   };
 }
@@ -166,7 +170,7 @@ const FORMS = {
     legend(chart, [optional.slice(1), required.slice(1)]);
     return bars(chart, rows, [{ x, marker: { color: optional[2] } }, { x: x.map((part) => 1 - part), marker: { color: required[2] } }], {
       labels: pluck(rows, "name"),
-      values: x.map((part) => `<b>${percent(part)}</b>`),
+      values: rows.map((row) => `<b>${percent(row.optional_part)}</b> of ${count(row.ads)}`),
       range: [0, 1],
     });
   },
