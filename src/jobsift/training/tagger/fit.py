@@ -23,7 +23,7 @@ class Recipe:
     table_rate: float = 0.07
     pair_rate: float = 0.07
     batch_tokens: int = 5000
-    checked_weight: int = 3  # how often a pass shows an ad with checked labels, beside predicted ones
+    checked_weight: int = 2  # how often a pass shows an ad with checked labels, beside predicted ones
     feature_dropout: float = 0.15
     word_dropout: float = 0.03  # only the shape stays
     pair_dropout: float = 0.3

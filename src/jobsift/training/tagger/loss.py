@@ -18,7 +18,8 @@ def tagging_loss(heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor) 
     widths = [heads.kinds.start, heads.kinds.stop - heads.kinds.start, heads.link - heads.binary.start]
     sections, kinds, binary, _ = scores.split([*widths, scores.shape[1] - heads.link], dim=1)
     weights = torch.full((heads.link,), 0.5, device=scores.device)
-    weights[heads.first] = weights[heads.optional] = 1
+    weights[heads.first] = 1
+    weights[heads.optional] = 1.5
     weights[heads.sentence] = SECTION_WEIGHT
     loss = functional.binary_cross_entropy_with_logits(
         binary, wanted[:, heads.binary], (known * weights)[:, heads.binary], reduction="sum"

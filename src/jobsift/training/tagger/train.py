@@ -20,7 +20,7 @@ from jobsift.training.tagger.folder import model_folder
 from jobsift.training.tagger.labels import PARTS, describe, is_labelled
 from jobsift.training.tagger.network import Network
 
-FROM_NOTHING = Recipe(passes=12)
+FROM_NOTHING = Recipe(passes=9)
 # Predicted labels are many and checked ones are right, so the checked ones have the last word.
 FINISHING = Recipe(passes=1, layer_rate=5e-4, table_rate=0.01, pair_rate=0.01)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
