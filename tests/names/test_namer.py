@@ -37,7 +37,7 @@ def names(text, kind="hard", language="de"):
         ("tool", "node-js", "Node.js; NodeJS; node js"),
         ("tool", "java", "Java 17; Java8; Java-Entwicklung; Javakenntnisse; Java programming"),
         ("tool", "cpp", "C++; C++17; modern C++"),
-        ("hard", "apis", "API; APIs; Schnittstellen"),
+        ("hard", "apis", "API; APIs; Web-APIs"),
         (
             "hard",
             "project-management",
@@ -89,6 +89,10 @@ def test_spellings_of_one_concept(kind, concept, phrases):
         ("hard", "accounting; account management; Finanzbuchhaltung; Lohnbuchhaltung; Buchhaltung"),
         ("hard", "physics; physiology; physiotherapy; Hepatitis A; Hepatitis B; Hepatitis"),
         ("hard", "user experience; patient experience; patience; security; securities"),
+        ("hard", "social media; social media marketing; public relations; press releases; APIs; API design"),
+        ("hard", "process design; design process; medical records; clinical documentation; AI; AI research"),
+        ("hard", "software architecture; software design; palliative care; hospice; big data; large data sets"),
+        ("tool", "Canva; Canvas; SAP; SAP2000"),
         ("qualification", "Bachelor; Master; Meister; Führerschein Klasse B; Führerschein Klasse CE"),
     ],
 )
@@ -141,7 +145,7 @@ def test_an_unknown_skill_keeps_its_normalised_spelling(language, name, phrases)
         ("[Brücken]- und Tunnelsanierung, [Ufer]- und Deichschutz", ["brückensanierung", "uferschutz"]),
         ("[Deich]- und Küstenplanung; [Deichplanung]", ["deichplanung", "deichplanung"]),
         ("[Buchhaltung]- Erfahrung im Vertrieb", ["bookkeeping"]),
-        ("Controlling,\n-[analyse]", ["analysis"]),
+        ("Controlling,\n-[analyse]", ["analyse"]),
     ],
 )
 def test_dangling_compounds_are_completed(text, expected):
@@ -174,8 +178,41 @@ def test_a_pair_in_one_span_is_divided_only_into_two_concepts(pair, expected):
     assert all(skill.optional and ad.text[skill.start : skill.end] == skill.text for skill in ad.skills)
 
 
+@pytest.mark.parametrize(
+    "phrase", ["management", "design", "operations", "analysis", "integration", "Verwaltung", "state", "custom"]
+)
+def test_a_word_that_names_no_one_skill_has_no_concept(phrase):
+    assert NAMER.name(phrase).concept is None
+
+
+@pytest.mark.parametrize(
+    "phrase", ["managing dashboards", "build your pipeline", "HR technologies", "Entwicklung von Sensoren"]
+)
+def test_an_activity_is_not_filed_under_its_object(phrase):
+    assert NAMER.name(phrase).concept is None
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "name"),
+    [
+        ("[Architecture], [Java], [Kubernetes]", "en", "system architecture"),
+        ("[Architecture], [Revit], [SketchUp]", "en", "building architecture"),
+        ("[Architekturen], [Java], [Docker]", "de", "system architecture"),
+        ("[coding], [medical terminology], [patient care]", "en", "medical coding"),
+        ("[EMR], [Hadoop], [Redshift]", "en", "Amazon EMR"),
+        ("[DBT], [psychotherapy], [mental health]", "en", "dialectical behavior therapy"),
+        ("[dbt], [SQL], [Snowflake]", "en", "dbt"),
+        ("[Architecture], [Java]", "en", "architecture"),
+        ("[Architecture], [Java], [Docker], [Revit]", "en", "architecture"),
+    ],
+)
+def test_an_ambiguous_word_takes_the_sense_of_a_clear_field(text, language, name):
+    assert names(text, language=language)[0] == name
+
+
 def test_holiday_and_holidays_are_different_benefits():
-    assert NAMER.name("28 days of holiday", "benefit").concept == "paid-time-off"
+    for phrase in "28 days of holiday", "28 days of holidays", "25 days paid holidays", "5 weeks of paid holidays":
+        assert NAMER.name(phrase, "benefit").concept == "paid-time-off"
     assert NAMER.name("11 paid holidays", "benefit").concept == "paid-public-holidays"
 
 

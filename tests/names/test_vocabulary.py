@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from jobsift.ad import SKILL_KINDS
 from jobsift.meaning.names import Namer, concepts
+from jobsift.meaning.names.senses import FIELDS, SENSES
 from jobsift.meaning.names.spelling import tidy
 
 HEADER, *ROWS = [
@@ -54,6 +55,16 @@ def test_every_spelling_leads_to_its_own_concept():
         if (found := namer.name(text, concept.kind).concept) != concept.id
     ]
     assert astray == []
+
+
+def test_senses_and_their_cues_are_concepts():
+    ids = {concept for senses in SENSES.values() for concept, _ in senses}.union(*FIELDS.values())
+    assert ids - set(concepts()) == set()
+
+
+def test_an_ambiguous_word_is_listed_by_the_name_that_it_gets():
+    namer = Namer()
+    assert [word for word in SENSES if all(namer.name(word, "hard", each).name != word for each in ("de", "en"))] == []
 
 
 def test_a_concept_has_a_name_in_each_language():

@@ -8,6 +8,7 @@ from jobsift.ad import Ad, Fact, Skill
 from jobsift.meaning.names.compounds import HYPHENS, halves, splits, word_ahead, word_behind
 from jobsift.meaning.names.matcher import match, match_exactly, without_carriers
 from jobsift.meaning.names.memo import Memo
+from jobsift.meaning.names.senses import SENSES, sense
 from jobsift.meaning.names.spelling import base_form, is_head, stem, tidy
 from jobsift.meaning.names.vocabulary import Index, built_in_index
 
@@ -39,7 +40,8 @@ class Namer:
     def __call__(self, ad: Ad) -> None:
         text, readers = ad.text or "", self._readers[ad.language]
         padded = text + " " if text else None
-        for skill in ad.skills or ():
+        skills = ad.skills or ()
+        for skill in skills:
             start, end, reader = skill.start, skill.end, readers[skill.kind]
             # Nearly every skill is short and has no hyphen at its borders: spare those the call.
             if (
@@ -52,6 +54,11 @@ class Namer:
                 skill.name, skill.concept, skill.uri = reader.phrases[skill.text]
             else:
                 skill.name, skill.concept, skill.uri = reader.in_context(skill, text)
+        if unclear := [skill for skill in skills if skill.name in SENSES]:
+            present = {skill.concept for skill in skills}
+            for skill in unclear:
+                if concept := sense(skill.name or "", present):
+                    skill.name, skill.concept, skill.uri = concept.en, concept.id, concept.uri
         for fact in ad.facts or ():
             if fact.kind == "benefit":
                 fact.name, fact.concept, _ = readers["benefit"].in_context(fact, text)
