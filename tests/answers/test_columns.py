@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 
 from jobsift import top
+from jobsift.ad import Occupation
 from jobsift.answers.dates import read_dates
 from jobsift.errors import InputError
+from jobsift.files import Writer
 
 
 def test_dates_as_job_boards_write_them():
@@ -43,9 +45,15 @@ def test_nested_columns(make):
     assert top(ads, by="place.city").select("group", "employers").rows() == [("Ulm", 2)]
 
 
-def test_ads_without_a_weight_are_left_out_and_said_to_be(make, command, tmp_path):
-    from jobsift.files import Writer
+def test_occupations_and_their_groups(make):
+    ads = [make(job="[hard knots]") for _ in range(3)]
+    for ad, (label, isco) in zip(ads, [("rigger", "7215"), ("welder", "7212")], strict=False):
+        ad.occupation = Occupation(uri=label, label=label, isco=isco)
+    assert top(ads, by="occupation")["group"].to_list() == ["rigger", "welder", None]
+    assert top(ads, by="isco2").select("group", "ads").rows() == [("72", 2), (None, 1)]
 
+
+def test_ads_without_a_weight_are_left_out_and_said_to_be(make, command, tmp_path):
     ads = [
         make(meta={"w": weight}, job=job) for weight, job in [("3", "[hard knots]"), ("1", "-"), ("", "-"), ("0", "-")]
     ]

@@ -31,6 +31,7 @@ from jobsift.files import Writer
         ("de", "flexibel", "flexible, flexiblen", "flexible flexiblen"),
         ("de", "Koch", "Köchin, Köche, Kochtopf", "köchin köche"),
         ("de", "Führerschein", "Fuehrerschein, Fu\u0308hrerschein", "fuehrerschein fu\u0308hrerschein"),
+        ("de", "Ausland", "Aus\u00adland, Ausländerrecht", "aus\u00adland"),
         ("de", "Fleiss", "Fleiß", "fleiß"),
     ],
 )

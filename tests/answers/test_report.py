@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from jobsift import report, top
 from jobsift.ad import Value
 from jobsift.errors import InputError
+from jobsift.files import Writer
 
 HOSTILE = "</script><script>alert(1)</script><img src=x onerror=alert(2)>'\"<b>&lt;{{7*7}}"
 
@@ -130,8 +131,6 @@ def test_charts_draw_offline_and_fit_wide_and_narrow(page, written):
 
 
 def test_markup_stays_text(page, make, command, tmp_path):
-    from jobsift.files import Writer
-
     job = f"🚀 {HOSTILE} [hard <b>x</b>] [hard {HOSTILE}] [title {HOSTILE}]"
     ads = [make(meta={HOSTILE: f"{HOSTILE}{n % 2}"}, job=job if n % 2 else "[hard y]") for n in range(6)]
     Writer(results := tmp_path / "&lt;i&gt;.jsonl").write(ads)

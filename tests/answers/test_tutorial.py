@@ -43,9 +43,10 @@ def outputs(folder, command):
 
 
 def row(outputs, option, start):
-    """The cells of the row with this beginning, in the output of the command with this option."""
+    """The cells of the row that begins so, or of that group's first row, from the command with this option."""
     output = next(output for line, output in outputs.items() if option in line)
-    return next(re.split(r"\s{2,}", line) for line in output.splitlines() if line.startswith(start))
+    rows = [re.split(r"\s{2,}", line.strip()) for line in output[output.index(f"\n{start}") + 1 :].splitlines()]
+    return next(cells for cells in rows if len(cells) > 1)
 
 
 def test_the_page_shows_the_real_tables(outputs):
@@ -62,7 +63,7 @@ def test_what_the_market_wants(outputs):
 
 def test_which_companies_search_for_whom(outputs):
     for company in ("Lindwiesen Klinik", "Alderwick Care Homes"):
-        assert row(outputs, "--distinctive", company)[1] == "empathy"
+        assert row(outputs, "--distinctive", company)[0] == "empathy"
 
 
 def test_where_social_skills_matter(outputs):

@@ -13,7 +13,8 @@ from jobsift.errors import InputError
 _SHORTEST_INFLECTED = 4  # "car" is not the stem of "cared", so three letters take only a plural s
 _MAX_CHARACTERS = 500
 _BETWEEN_WORDS = r"[\s\-‐‑–]+"
-_LETTER = r"[\w\u0300-\u036f\u00ad]"
+_SOFT_HYPHEN = "\u00ad"
+_LETTER = rf"[\w\u0300-\u036f{_SOFT_HYPHEN}]"
 # Swiss and keyboard spellings, and accents as separate characters.
 _SPELLINGS = {"ä": "(?:ä|ae|a\u0308)", "ö": "(?:ö|oe|o\u0308)", "ü": "(?:ü|ue|u\u0308)", "ß": "(?:ß|ss)"}
 _SPELLINGS |= {"ae": _SPELLINGS["ä"], "oe": _SPELLINGS["ö"], "ue": _SPELLINGS["ü"], "ss": _SPELLINGS["ß"]}
@@ -57,7 +58,7 @@ def _inflections() -> dict[str, dict[str, Any]]:
 def _word(word: str, rules: dict[str, Any]) -> str:
     base = word.strip("*")
     is_cased = len(base) <= 2 and not base.islower()  # IT is not "it", and Go is not "go"
-    forms = f"(?-i:{re.escape(base)})" if is_cased else "|".join(_forms(base.lower(), rules))
+    plain, *changed = [f"(?-i:{re.escape(base)})"] if is_cased else _forms(base.lower(), rules)
     inflects = base.isalpha() and len(base) >= _SHORTEST_INFLECTED
     endings = rules.get("endings", []) if inflects else ["s"] if rules and len(base) == 3 else []
     in_compounds = inflects and len(base) >= rules.get("compounds_from", _MAX_CHARACTERS)
@@ -66,7 +67,7 @@ def _word(word: str, rules: dict[str, Any]) -> str:
     after = f"{_LETTER}*" if in_compounds or word.endswith("*") else f"(?:{'|'.join([*endings, ''])})"
     opening = f"(?<!{_LETTER})" if before or base[0].isalnum() else ""
     closing = rf"(?!{_LETTER}|\+\+|#)" if base[-1].isalnum() else ""  # C is not C++ or C#
-    return f"{opening}{before}(?:{forms}){after}{closing}"
+    return f"{opening}{before}(?:{'|'.join([plain + after, *changed])}){closing}"
 
 
 def _forms(word: str, rules: dict[str, Any]) -> list[str]:
@@ -80,4 +81,4 @@ def _forms(word: str, rules: dict[str, Any]) -> list[str]:
 
 
 def _spelled(word: str) -> str:
-    return "".join(_SPELLINGS.get(part, re.escape(part)) for part in re.findall("ae|oe|ue|ss|.", word))
+    return f"{_SOFT_HYPHEN}?".join(_SPELLINGS.get(part, re.escape(part)) for part in re.findall("ae|oe|ue|ss|.", word))

@@ -7,7 +7,7 @@ from typer import Argument
 
 from jobsift.cli import questions
 from jobsift.cli.app import app
-from jobsift.cli.questions import cell, interval, number, option, percent
+from jobsift.cli.questions import cell, number, option
 from jobsift.cli.terminal import safe, safe_line, say
 from jobsift.errors import InputError
 
@@ -92,19 +92,8 @@ def _show(findings: "Findings", groups: "Groups", limit: int) -> None:
             )
         questions.print_table(
             f"{safe_line(phrase)}: % of ads that have it",
-            ["", "Section", "Ads", "Employers", "Share", "95% CI"],
-            (
-                [
-                    group,
-                    cell(row["section"]),
-                    number(row["ads"]),
-                    number(row["employers"]),
-                    percent(row["share"]),
-                    interval(row),
-                ]
-                for group, row in questions.by_group(shares.iter_rows(named=True))
-            ),
-            left=(0, 1),
+            ["Section", *questions.SHARE_HEADERS],
+            questions.share_rows(shares, "section"),
         )
         commonest = findings.matches.filter(
             pl.col("phrase") == phrase, pl.int_range(pl.len()).over("phrase", "section") < limit

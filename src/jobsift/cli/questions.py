@@ -1,6 +1,6 @@
 """What `top`, `find` and `report` share: their options, and tables on the terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from jobsift.answers.sample import Groups, Sample
 
 SHOWN_GROUPS = 12
+SHARE_HEADERS = ("Ads", "Empl.", "Share", "95% CI")
 _LONGEST_CELL = 60
 
 
@@ -24,7 +25,7 @@ def option(panel: str, help: str, *names: str, metavar: str | None = None) -> An
     return Option(*names, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
 
 
-Inputs = Annotated[list[str], Argument(metavar="RESULTS...", help="Results or raw ads: files, folders or globs.")]
+Inputs = Annotated[list[str], Argument(metavar="RESULTS", help="Results or raw ads: files, folders or globs.")]
 By = Annotated[
     str | None,
     option("Ads", "Split by a column, or by a date's month, quarter or year: posted:month.", metavar="COLUMN[:PERIOD]"),
@@ -159,17 +160,22 @@ def number(value: float | None) -> str:
 
 
 def percent(share: float | None, digits: int = 1) -> str:
-    return "" if share is None else f"{100 * share:.{digits}f}"
+    if share is None:
+        return ""
+    return "<0.1" if digits and 0 < share < 0.0005 else f"{100 * share:.{digits}f}"
 
 
-def interval(row: dict[str, Any]) -> str:
-    return "n/a" if row["low"] is None else f"{percent(row['low'])}-{percent(row['high'])}"
+def share_rows(
+    rows: "pl.DataFrame", label: str, details: Callable[[dict[str, Any]], list[str]] = lambda row: []
+) -> Iterator[list["str | Text"]]:
+    """The cells under SHARE_HEADERS, between a label and further details. Each group has a line for its name."""
+    from rich.text import Text
 
-
-def by_group(rows: Iterable[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row with its group's name, which stands only on the group's first row."""
     previous: object = ()
-    for row in rows:
-        group = row.get("group", ())
-        yield ("" if group == previous else group_name(group)), row
-        previous = group
+    for row in rows.iter_rows(named=True):
+        interval = "n/a" if row["low"] is None else f"{percent(row['low'])}-{percent(row['high'])}"
+        cells = [number(row["ads"]), number(row["employers"]), percent(row["share"]), interval, *details(row)]
+        if row.get("group", ()) != previous:
+            previous = row["group"]
+            yield [Text(group_name(row["group"]), "bold"), *[""] * len(cells)]
+        yield [("  " if "group" in row else "") + cell(row[label]), *cells]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from jobsift.cli import questions
 from jobsift.cli.app import app
-from jobsift.cli.questions import cell, interval, number, option, percent
+from jobsift.cli.questions import option, percent
 from jobsift.cli.terminal import safe_line, say
 from jobsift.errors import InputError
 
@@ -110,20 +110,8 @@ def _show(rows: "pl.DataFrame", distinctive: bool) -> None:
     named_elsewhere = "elsewhere" in rows.columns and (rows["elsewhere"] > 0).any()
     questions.print_table(
         "What sets each group apart, in % of its ads" if distinctive else "Named most often, in % of ads",
-        ["", "Name", "Ads", "Empl.", "Share", "95% CI", *headers],
-        (
-            [
-                group,
-                cell(row["name"]),
-                number(row["ads"]),
-                number(row["employers"]),
-                percent(row["share"]),
-                interval(row),
-                *details(row),
-            ]
-            for group, row in questions.by_group(rows.iter_rows(named=True))
-        ),
-        left=(0, 1),
+        ["Name", *questions.SHARE_HEADERS, *headers],
+        questions.share_rows(rows, "name", details),
     )
     questions.print_note(legend)
     print()
