@@ -13,7 +13,7 @@ from splits import OTHER
 from jobsift.training.window.fit import learn_classifier, learn_phrases
 from jobsift.window.classifier import WEIGHT_SCALE
 from jobsift.window.curves import Windows, average, slide, softmax, sum_between
-from jobsift.window.growth import Seed, find_seeds, grow
+from jobsift.window.growth import find_seeds, grow
 from jobsift.window.phrases import COMPANY, confirm, find_phrases
 from jobsift.window.segmenter import continues_sentence, level
 
@@ -109,7 +109,7 @@ class Method:
         counts = summing(windows, len(words)) @ of_words[split][:, columns]
         return np.ascontiguousarray(model.predict_proba(counts).T, np.float32)
 
-    def _prepare(self, variant: Variant, split: int) -> tuple[np.ndarray, list[Seed], np.ndarray]:
+    def _prepare(self, variant: Variant, split: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         gold = self.splits[split]
         windows = slide(gold.words.bounds, variant.net.length, variant.step)
         curves = average(self._in_windows(variant.net, split).take(windows.starts, axis=1), windows)

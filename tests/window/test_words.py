@@ -83,4 +83,4 @@ def test_sections_take_their_bullets_and_full_stops_and_unknown_words_are_other(
 )
 def test_openings(text, meta, expected):
     found = openings(read_words(tokenize([text]), "en"), [Ad(meta=meta)])
-    assert [stems for _, _, stems in found] == expected
+    assert found.phrases == expected

@@ -30,9 +30,10 @@ def slide(bounds: Indices, length: int, step: int) -> Windows:
     return Windows(starts, np.minimum(starts + length, np.repeat(bounds[1:], counts)))
 
 
-def sum_between(values: NDArray[np.integer], starts: Indices, ends: Indices) -> Indices:
-    running = np.zeros((len(values), values.shape[1] + 1), np.int64)
-    np.cumsum(values, axis=1, out=running[:, 1:])
+def sum_between(values: NDArray[np.integer], starts: Indices, ends: Indices) -> NDArray[np.integer]:
+    """The running sum may overflow: the differences are right all the same."""
+    running = np.zeros((len(values), values.shape[1] + 1), values.dtype)
+    np.cumsum(values, axis=1, dtype=values.dtype, out=running[:, 1:])
     return running.take(ends, axis=1) - running.take(starts, axis=1)
 
 
@@ -47,4 +48,5 @@ def average(probabilities: Probabilities, windows: Windows) -> Probabilities:
     count = windows.ends.max(initial=0)
     first, last = (np.cumsum(np.bincount(side, minlength=count))[:count] for side in (windows.ends, windows.starts))
     sums = sum_between((probabilities * _FIXED_POINT).astype(np.int64), first, last)
-    return (sums / ((last - first) * _FIXED_POINT)).astype(np.float32)
+    means: Probabilities = (sums / ((last - first) * _FIXED_POINT)).astype(np.float32)
+    return means

@@ -1,6 +1,7 @@
 """Algorithm 2: segments grow from the peaks of the curves, until a threshold or another segment stops them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,25 +24,31 @@ class Seed(NamedTuple):
     phrase_length: int = 0
 
 
+def as_array(seeds: Sequence[Seed]) -> Indices:
+    return np.fromiter(chain.from_iterable(seeds), np.int64).reshape(-1, len(Seed._fields))
+
+
 def find_seeds(
     curves: Probabilities, bounds: Indices, phrases: Sequence[Seed] = (), peaks: int | None = 1, floor: float = 0.0
-) -> list[Seed]:
-    """At most `peaks` seeds for each type and ad (None is any number), in the order in which they grow.
+) -> Indices:
+    """At most `peaks` seeds for each type and ad (None is any number), a row each, in the order in which they grow.
 
     A type's start phrases come first, in the order given, then its highest peak. Further peaks are the tops of the
     stretches in which the type leads. A peak that is not its type's first seed must reach `floor`.
     """
     kinds, size = curves.shape
     if not size:
-        return []
+        return as_array([])
     firsts = np.unique(bounds[bounds < size])
     tops = np.stack([_tops(curve, firsts) for curve in curves])
     types, words = np.repeat(np.arange(kinds), len(firsts)), tops.ravel()
     if peaks != 1:
-        leaders = curves.argmax(axis=0)
-        more = _tops(curves.max(axis=0), np.union1d(np.flatnonzero(np.diff(leaders)) + 1, firsts))
-        types, words = np.divmod(np.union1d(types * size + words, leaders[more] * size + more), size)
-    found = np.concatenate([np.array(phrases, np.int64).reshape(-1, 3), np.stack([types, words, 0 * words], axis=1)])
+        highest = curves.max(axis=0)
+        leads = curves == highest
+        changes = np.flatnonzero((leads[:, 1:] != leads[:, :-1]).any(axis=0)) + 1
+        more = _tops(highest, np.union1d(changes, firsts))
+        types, words = np.divmod(np.union1d(types * size + words, curves[:, more].argmax(axis=0) * size + more), size)
+    found: Indices = np.concatenate([as_array(phrases), np.stack([types, words, 0 * words], axis=1)])
     types, words, lengths = found.T
     ads, heights = np.searchsorted(firsts, words, "right") - 1, np.where(lengths > 0, np.inf, curves[types, words])
 
@@ -51,7 +58,7 @@ def find_seeds(
     kept = order[(ranks == 0) | (ranks < (peaks or len(order))) & (heights[order] >= floor)]
     # A start phrase takes the turn of its type's highest peak.
     turns = np.where(lengths > 0, curves[types, tops[types, ads]], heights)
-    return list(map(Seed._make, found[kept[np.argsort(-turns[kept], kind="stable")]].tolist()))
+    return found.take(kept[np.argsort(-turns[kept], kind="stable")], axis=0)
 
 
 def _tops(curve: Probabilities, firsts: Indices) -> Indices:
@@ -64,7 +71,7 @@ def _tops(curve: Probabilities, firsts: Indices) -> Indices:
 def grow(
     curves: Probabilities,
     bounds: Indices,
-    seeds: Sequence[Seed],
+    seeds: Indices,
     left: Thresholds,
     right: Thresholds,
     joined: Mask,
@@ -84,18 +91,20 @@ def grow(
     left_stops = [row.tobytes() for row in low_left & opens[1:] | opens_ad[1:]]
     right_stops = [row.tobytes() + b"\1" for row in (curves < np.float32(right)) & opens[:-1] | opens_ad[:-1]]
     cuts, ad_ends = opens.tobytes(), opens_ad.tobytes()
-    taken, types = bytearray(size), bytearray([UNKNOWN]) * size
+    taken, types = bytearray(size + 1), bytearray([UNKNOWN]) * size
 
     def give(start: int, end: int, type: int) -> None:
-        taken[start:end] = b"\1" * (end - start)
-        types[start:end] = bytes([type]) * (end - start)
+        if start < end:
+            taken[start:end] = b"\1" * (end - start)
+            types[start:end] = type.to_bytes() * (end - start)
 
     # Start phrases are taken beforehand, so that no segment runs over the heading of the next.
-    for type, word, phrase_length in seeds:
-        if phrase_length:
-            give(word, cuts.find(1, word + phrase_length), type)
-    for type, word, phrase_length in seeds:
-        start = end = cuts.find(1, word + max(phrase_length, 1))
+    for type, word, phrase_length in seeds[seeds[:, 2] > 0].tolist():
+        give(word, cuts.find(1, word + phrase_length), type)
+    for type, word, phrase_length in zip(*seeds.T.tolist(), strict=True):
+        start = end = cuts.find(1, word + (phrase_length or 1))
+        if not phrase_length and taken[word] and taken[end]:  # the usual fate of a lesser peak
+            continue
         if phrase_length:
             start = word
         elif not taken[word] and not low_left[type, word]:

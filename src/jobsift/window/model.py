@@ -56,7 +56,8 @@ class WindowLabeller:
         for language, segmenter in self.segmenters.items():
             if places := [place for place, ad in enumerate(batch.ads) if ad.language == language]:
                 part = batch if len(places) == len(batch.ads) else Batch([batch.ads[place] for place in places])
-                found.update(zip(places, segmenter.label(read_words(part.tokens, language), part.ads), strict=True))
+                labels = segmenter.label(read_words(part.tokens, language), part.ads, batch.wants_curves)
+                found.update(zip(places, labels, strict=True))
         return [found[place] for place in range(len(batch.ads))]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -50,15 +51,14 @@ class Segmenter:
     phrases: dict[str, int]
     settings: Settings
 
-    def label(self, words: Words, ads: Sequence[Ad]) -> list[Labels]:
+    def label(self, words: Words, ads: Sequence[Ad], wants_curves: bool = False) -> list[Labels]:
         curves = curves_of(self.classifier.scores(words), words.bounds, self.settings.length, self.settings.step)
         types = segment(words, curves, find_phrases(openings(words, ads), self.phrases), self.settings)
-        return [
-            Labels(sections, Curves(self.labels, words.starts[start:end], curves[:, start:end].T))
-            for sections, start, end in zip(
-                words.sections(types, self.labels), words.bounds[:-1], words.bounds[1:], strict=True
-            )
-        ]
+        found = list(map(Labels, words.sections(types, self.labels)))
+        if wants_curves:
+            for labels, (start, end) in zip(found, pairwise(words.bounds), strict=True):
+                labels.curves = Curves(self.labels, words.starts[start:end], curves[:, start:end].T)
+        return found
 
 
 def segment(words: Words, curves: Probabilities, phrases: Sequence[Seed], settings: Settings) -> NDArray[np.uint8]:

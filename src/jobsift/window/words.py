@@ -39,21 +39,17 @@ class Words:
     def sections(self, types: NDArray[np.uint8], labels: Sequence[str]) -> list[list[Section]]:
         """Each ad's sections, from each word's place in `labels`. Any other number is `other`."""
         labels = labels if "other" in labels else [*labels, "other"]
-        tokens, ads, numbers = self.tokens, self.ads, np.where(types < len(labels), types, labels.index("other"))
-        firsts = np.flatnonzero(np.diff(numbers, prepend=-1) | np.diff(ads, prepend=-1))
-        leads = self.leads[firsts]
-        found = []
-        for ad, (first, last) in enumerate(pairwise(np.searchsorted(firsts, self.bounds).tolist())):
-            names = [labels[number] for number in numbers[firsts[first:last]].tolist()] or ["other"]
-            cuts = [tokens.bounds[ad], *leads[first + 1 : last], tokens.bounds[ad + 1]]
-            found.append(
-                [
-                    Section(name, int(tokens.starts[start]), int(tokens.ends[end - 1]))
-                    for name, (start, end) in zip(names, pairwise(cuts), strict=True)
-                    if start < end
-                ]
-            )
-        return found
+        tokens, numbers = self.tokens, np.where(types < len(labels), types, labels.index("other"))
+        changes = np.append(np.diff(numbers, prepend=numbers[:1]) != 0, False)
+        changes[self.bounds] = False
+        cuts = np.union1d(self.leads[changes[:-1]], tokens.bounds)
+        starts, ends = cuts[:-1], cuts[1:]
+        # An ad without words is all `other`.
+        firsts, lasts = np.searchsorted(self.leads, starts), np.searchsorted(self.leads, ends)
+        numbers = np.where(firsts < lasts, np.append(numbers, 0)[firsts], labels.index("other"))
+        names = map(labels.__getitem__, numbers.tolist())
+        found = list(map(Section, names, tokens.starts[starts].tolist(), tokens.ends[ends - 1].tolist()))
+        return [found[first:last] for first, last in pairwise(np.searchsorted(cuts, tokens.bounds).tolist())]
 
 
 def read_words(tokens: Tokens, language: str) -> Words:
@@ -83,8 +79,9 @@ def read_words(tokens: Tokens, language: str) -> Words:
 
 def spell(tokens: Tokens, which: Indices) -> list[str]:
     """These tokens without case and accents, so that text in any Unicode form gives the same stems."""
-    plain = (tokens.characters >> CLASS_BITS).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    starts = tokens.first[which]
-    return [
-        plain[start:end] for start, end in zip(starts.tolist(), (starts + tokens.lengths[which]).tolist(), strict=True)
-    ]
+    widths = tokens.lengths[which] + 1
+    ends = np.cumsum(widths)
+    places = np.arange(widths.sum()) + np.repeat(tokens.first[which] - (ends - widths), widths)
+    codes: NDArray[np.uint32] = (tokens.characters.take(places) >> CLASS_BITS).astype("<u4")
+    codes[ends - 1] = ord("\n")  # one split is faster than a slice for each
+    return codes.tobytes().decode("utf-32-le").split("\n")[:-1]

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from jobsift.errors import InputError, needs_extra
 from jobsift.text.lines import Mask
 from jobsift.text.tokens import Indices
 from jobsift.training.window.gold import GoldWords
-from jobsift.window.classifier import WEIGHT_SCALE, Classifier, pair_columns, pair_keys
+from jobsift.window.classifier import MAX_STEMS, WEIGHT_SCALE, Classifier, pair_columns, pair_keys
 
-MAX_STEMS, MAX_PAIRS = 25_000, 75_000
+MAX_PAIRS = 75_000
 INVERSE_PENALTY = 0.3
 
 _PART_ADS = 200
@@ -30,8 +31,9 @@ def learn_phrases(parts: Iterable[GoldWords], least: int = 2) -> dict[str, int]:
     uses: Counter[str] = Counter()
     starts: Counter[tuple[str, int]] = Counter()
     for gold in parts:
-        uses.update(stems for _, _, stems in gold.openings)
-        starts.update((stems, int(gold.types[word])) for word, _, stems in gold.openings if gold.opens_section[word])
+        firsts, _, phrases = gold.openings
+        uses.update(phrases)
+        starts.update(compress(zip(phrases, gold.types[firsts].tolist(), strict=True), gold.opens_section[firsts]))
     return {stems: type for (stems, type), count in starts.items() if count >= least and 2 * count > uses[stems]}
 
 

@@ -10,7 +10,7 @@ from jobsift.ad import Ad
 from jobsift.labeller import Batch
 from jobsift.metrics.tally import precision_recall_f
 from jobsift.text.lines import Mask
-from jobsift.window.phrases import Opening, openings
+from jobsift.window.phrases import Openings, openings
 from jobsift.window.words import read_words
 
 
@@ -34,7 +34,7 @@ class GoldWords:
         return opens
 
     @cached_property
-    def openings(self) -> list[Opening]:
+    def openings(self) -> Openings:
         return openings(self.words, self.ads)
 
     def sections_f(self, types: NDArray[np.uint8]) -> float:
