@@ -48,7 +48,7 @@ def find_seeds(
         changes = np.flatnonzero((leads[:, 1:] != leads[:, :-1]).any(axis=0)) + 1
         more = _tops(highest, np.union1d(changes, firsts))
         types, words = np.divmod(np.union1d(types * size + words, curves[:, more].argmax(axis=0) * size + more), size)
-    found: Indices = np.concatenate([as_array(phrases), np.stack([types, words, 0 * words], axis=1)])
+    found = np.concatenate([as_array(phrases), np.stack([types, words, 0 * words], axis=1)])
     types, words, lengths = found.T
     ads, heights = np.searchsorted(firsts, words, "right") - 1, np.where(lengths > 0, np.inf, curves[types, words])
 
@@ -58,7 +58,8 @@ def find_seeds(
     kept = order[(ranks == 0) | (ranks < (peaks or len(order))) & (heights[order] >= floor)]
     # A start phrase takes the turn of its type's highest peak.
     turns = np.where(lengths > 0, curves[types, tops[types, ads]], heights)
-    return found.take(kept[np.argsort(-turns[kept], kind="stable")], axis=0)
+    seeds: Indices = found[kept[np.argsort(-turns[kept], kind="stable")]]
+    return seeds
 
 
 def _tops(curve: Probabilities, firsts: Indices) -> Indices:
