@@ -1,7 +1,7 @@
 """Finds the concept that a phrase names. Every word must be accounted for: a wrong merge is worse than none."""
 
 import re
-from collections.abc import Collection
+from functools import cache
 
 from jobsift.ad import SKILL_KINDS
 from jobsift.meaning.names.spelling import stem
@@ -42,7 +42,7 @@ def _actions() -> dict[str, tuple[str, ...]]:
 
 _BEFORE = _kinds_by_stem("before")
 _AFTER = _kinds_by_stem("after")
-_GLUED = tuple(table("spelling")["glued"])
+_GLUED = tuple(sorted(table("spelling")["glued"], key=len, reverse=True))
 _GLUED_END = min(map(len, _GLUED))
 _GLUED_ENDS = frozenset(carrier[-_GLUED_END:] for carrier in _GLUED)  # a quick test before the slow one
 _ONLY_AS = _kinds_by_stem("only_as")
@@ -56,13 +56,13 @@ _PLAIN_AFTER = frozenset(table("after")["skill"])
 
 def match(index: Index, words: list[str], kind: str) -> Concept | None:
     """The concept of a span's tidy words: as they stand, or else without inflection, carriers or version."""
-    stems = [*map(stem, words)]
-    kinds = _KINDS.get(kind, _ANY_SKILL)
-    if stems[0] in _ONLY_AS and kind in _KINDS and (len(stems) == 1 or stems[1] in _AFTER):
-        kinds = tuple(other for other in kinds if other == kind or other not in _ONLY_AS[stems[0]])
+    kinds, first = _KINDS.get(kind, _ANY_SKILL), stem(words[0])
+    if first in _ONLY_AS and kind in _KINDS and (len(words) == 1 or stem(words[1]) in _AFTER):
+        kinds = _unreserved(kind, _ONLY_AS[first])
     joined, last = "".join(words), words[-1]
     if (found := index.exact.get(joined)) and (concept := _pick(found, kinds)):
         return concept
+    stems = [*map(stem, words)]
     if not stems[-1]:  # at the end, "a" is no article: "Hepatitis A"
         return None
     if concept := _match_stems(index, [*filter(None, stems)] if "" in stems else stems, kinds):
@@ -130,11 +130,17 @@ def _find_turned(index: Index, stems: list[str]) -> tuple[Concept, ...] | None:
 
 def _unglue(word: str) -> tuple[str, str] | None:
     """Split a carrier off a compound: "englischkenntnisse"."""
-    carrier = max(filter(word.endswith, _GLUED), key=len, default=word)
+    carrier = next(filter(word.endswith, _GLUED), word) if word.endswith(_GLUED) else word
     return (word.removesuffix(carrier), carrier) if len(word) - len(carrier) >= 2 else None
 
 
-def _among(kinds: tuple[str, ...], allowed: Collection[str]) -> tuple[str, ...]:
+@cache
+def _unreserved(kind: str, reserved: frozenset[str]) -> tuple[str, ...]:
+    return tuple(other for other in _KINDS[kind] if other == kind or other not in reserved)
+
+
+@cache
+def _among(kinds: tuple[str, ...], allowed: frozenset[str]) -> tuple[str, ...]:
     return tuple(filter(allowed.__contains__, kinds))
 
 

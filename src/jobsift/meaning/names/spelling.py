@@ -64,7 +64,8 @@ def stem(word: str) -> str:
         word = _without_ending(word)
     if len(word) > 4 or not word.isascii():
         for letters, same in _SAME_LETTERS:
-            word = word.replace(letters, same)
+            if letters in word:  # far cheaper than the call
+                word = word.replace(letters, same)
     return word
 
 
