@@ -56,6 +56,12 @@ def test_an_input_is_never_overwritten(command, market, tmp_path, arguments):
     assert path.read_bytes() == before
 
 
+def test_large_results_are_not_taken_for_raw_ads(results, monkeypatch):
+    expected = top(results)
+    monkeypatch.setattr("jobsift.files.limits.FREE_EXPANSION", 0)  # as if the file were large
+    assert top(results).equals(expected)
+
+
 def test_files_that_cannot_be_counted(command, market, results, tmp_path):
     Writer(tmp_path / "flat.csv").write(market)
     (tmp_path / "raw.csv").write_text(RAW, encoding="utf-8")
