@@ -12,7 +12,7 @@ SHAPES = {
     "deep wrapper": lambda ads: json.dumps({"response": {"page": {"offene": ads}}}),
     "titled wrapper": lambda ads: json.dumps({"title": "Export", "description": "March", "results": ads}),
     "two lists": lambda ads: json.dumps({"de": ads[:1], "en": ads[1:]}),
-    "groups": lambda ads: json.dumps([{"name": "A", "jobs": ads[:2]}, {"name": "B", "jobs": ads[2:]}]),
+    "groups": lambda ads: json.dumps([{"page": 1, "jobs": ads[:2]}, {"page": 2, "jobs": ads[2:]}]),
     "by id": lambda ads: json.dumps({ad["id"]: {key: ad[key] for key in ("description", "city")} for ad in ads}),
     "lines": lambda ads: "\r\n\r\n".join(map(json.dumps, ads)),
     "pages as lines": lambda ads: "\n".join(json.dumps({"data": page}) for page in (ads[:2], [], ads[2:])),

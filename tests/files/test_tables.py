@@ -139,6 +139,7 @@ def test_workbook_values_are_as_the_sheet_shows_them(read):
 @pytest.mark.parametrize("has_pyarrow", [True, False])
 def test_parquet_keeps_its_types(read, texts, monkeypatch, has_pyarrow):
     monkeypatch.setattr("jobsift.files.tables.find_spec", lambda _: has_pyarrow)
+    monkeypatch.setattr("jobsift.files.tables._SLICE", 250)
     meta = {"day": datetime.date(2024, 3, 1), "pay": Decimal("12.50"), "place": {"zip": "01067"}, "tags": ["a"]}
     file = io.BytesIO()
     pl.DataFrame([{"job_id": 2**62 + 1, "body": texts[0], **meta}] * 600).write_parquet(file)
@@ -147,7 +148,9 @@ def test_parquet_keeps_its_types(read, texts, monkeypatch, has_pyarrow):
     assert (ad.id, ad.text, ad.meta) == (str(2**62 + 1), texts[0], {"job_id": 2**62 + 1, **meta})
 
 
-def test_a_parquet_bomb_is_refused(read):
+@pytest.mark.parametrize("has_pyarrow", [True, False])
+def test_a_parquet_bomb_is_refused(read, monkeypatch, has_pyarrow):
+    monkeypatch.setattr("jobsift.files.tables.find_spec", lambda _: has_pyarrow)
     file = io.BytesIO()
     pl.DataFrame({"text": ["a" * 40_000_000]}).write_parquet(file, statistics=False)
     assert "compression bombs" in read("ads.parquet", file.getvalue())[0].error

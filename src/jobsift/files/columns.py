@@ -1,6 +1,5 @@
 """Which columns hold the ad and its id, and how a record becomes an ad."""
 
-import ast
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -12,13 +11,11 @@ from typing import Any
 from jobsift.ad import Ad
 from jobsift.errors import InputError
 from jobsift.files import names
+from jobsift.files.cells import count_words, is_code, text_of, words_in
 from jobsift.files.entries import DECODER, Record
-from jobsift.files.markup import clean_text
 
 # The keys that lead to a value in a nested record. Keys may have dots of their own.
 Field = tuple[str, ...]
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_URL = re.compile(r"(?:https?://|data:)\S+")
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]|â€")
 _PROSE_WORDS = 15
 _RESULT_FIELDS = ("sections", "skills", "facts")
@@ -76,8 +73,9 @@ class Columns:
     def _fields(self, record: Record) -> Sequence[Field]:
         if self.judged is None or record.keys() <= self.judged:
             return self.text_fields
-        unseen = [key for key in record if key not in self.judged and names.names_text(key)]
-        return [*self.text_fields, *((key,) for key in unseen if _count_words(record[key]) >= _least_words((key,)))]
+        unseen = _leaves({key: value for key, value in record.items() if value and key not in self.judged})
+        parts = [(field, value) for field, value in unseen if names.names_text(_own_name(field))]
+        return [*self.text_fields, *(field for field, value in parts if count_words(value) >= _least_words(field))]
 
 
 def is_result(record: Record) -> bool:
@@ -107,7 +105,7 @@ def choose_columns(sample: Sequence[Record], text: Sequence[str] | None = None, 
     id_field = _find(id, values, "--id") if id else _choose_id(values)
     left: list[Field] = []
     if text:
-        taken = [_find(name, values, "--text") for name in ([text] if isinstance(text, str) else text)]
+        taken = _find_all([text] if isinstance(text, str) else text, values)
     elif {("text",), ("skills_required",), ("duplicate_of",)} <= values.keys():  # our own CSV
         taken = [("text",)]
     else:
@@ -126,7 +124,9 @@ def _choose_text(values: dict[Field, list[Any]], rows: int) -> tuple[list[Field]
     words: dict[Field, int] = {}
     sure: set[Field] = set()
     for field, found in values.items():
-        counts = [count for count in map(_count_words, found) if count]
+        counts = [count for count in map(count_words, found) if count]
+        if 2 * len(counts) < sum(map(is_code, found)) and not names.names_text(_own_name(field)):
+            continue  # ids, dates or links, among which a row has slipped
         if counts and sum(counts) >= _least_words(field) * len(counts) / (3 if len(values) == 1 else 1):
             words[field] = sum(counts)
             if names.names_text(_own_name(field)) and sum(counts) >= _PROSE_WORDS * len(counts):
@@ -183,6 +183,15 @@ def _choose_id(values: dict[Field, list[Any]]) -> Field | None:
     return None
 
 
+def _find_all(wanted: Sequence[str], values: dict[Field, list[Any]]) -> list[Field]:
+    """The command splits its list at every comma, also at one in a column's name: "Tasks, duties"."""
+    with_commas = {names.plain(field): field for field in values if "," in field[-1]}
+    for end in range(len(wanted), 1, -1):
+        if field := with_commas.get(names.plain("".join(wanted[:end]))):
+            return [field, *_find_all(wanted[end:], values)]
+    return [_find(wanted[0], values, "--text"), *_find_all(wanted[1:], values)] if wanted else []
+
+
 def _find(name: str, values: dict[Field, list[Any]], option: str) -> Field:
     """The column that a user means: by its exact name, or else in any letter case or by its last keys."""
     wanted = names.plain(name.rpartition("[].")[2])
@@ -226,42 +235,15 @@ def _remove(meta: Record, field: Field) -> None:
 
 def _part(record: Record, field: Field) -> str:
     # In jobsift's own column, labels made elsewhere must keep their offsets, so a few stars change nothing.
-    text = _text(_get(record, field), mostly_plain=field == ("text",))
+    text = text_of(_get(record, field), mostly_plain=field == ("text",))
     if "html" in names.plain(field[-1]) and "    " in text:  # its tags were stripped, and their indentation left
         return "\n".join(filter(None, map(str.strip, re.split(r"\s{4,}", text))))
     return text
 
 
-def _text(value: Any, mostly_plain: bool = False) -> str:
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace") if b"\0" not in value else None
-    if isinstance(value, str):
-        if value.startswith(("['", '["')) and value.endswith("]") and len(value) < 100_000 and not mostly_plain:
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):  # a list, as Pandas saves one
-                return _text(ast.literal_eval(value))
-        return clean_text(value, mostly_plain=mostly_plain)
-    if isinstance(value, list):
-        return "\n".join(filter(None, map(_text, value)))
-    if isinstance(value, dict):  # a section: its heading and its prose
-        texts = {names.plain(key): _text(item) for key, item in value.items()}
-        if any(len(text.split()) >= 5 or key in names.TEXT or key == "value" for key, text in texts.items()):
-            kept = (text for key, text in texts.items() if key in names.TITLE | names.TEXT or " " in text)
-            return "\n".join(kept)
-    return ""
-
-
-def _count_words(value: Any) -> int:
-    if not value or (isinstance(value, str) and value.startswith(('{"', "{'", "[{"))):  # data, saved as text
-        return 0
-    try:
-        return len(_WORD.findall(_URL.sub("", _text(value))))
-    except InputError:
-        return 0
-
-
 def _without_repeats(parts: dict[Field, str]) -> dict[Field, str]:
     """Many APIs give the ad as HTML and as text, or whole and in parts. Of two alike, the first stays."""
-    pairs = {field: set(pairwise(_WORD.findall(_URL.sub("", text).lower()))) for field, text in parts.items()}
+    pairs = {field: set(pairwise(words_in(text.lower()))) for field, text in parts.items()}
     kept = dict(parts)
     for field in reversed(parts):
         own = pairs[field]

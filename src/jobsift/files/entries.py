@@ -40,6 +40,8 @@ def parse_line(line: str) -> Any:
 
 
 def as_record(value: Any) -> Record:
+    if isinstance(value, str) and value.startswith('{"'):  # JSON that was encoded twice
+        value = parse_line(value)
     if isinstance(value, str):
         return {"text": value}
     if not isinstance(value, dict):

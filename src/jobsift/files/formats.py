@@ -62,6 +62,8 @@ def binary_format(name: str, head: bytes) -> str | None:
 
 def text_format(name: str, head: str) -> str:
     named = FORMATS.get(suffix_of(name), "text")
+    if named in ("csv", "json", "jsonl") and _HTML.match(head.lstrip()):
+        raise InputError("this is a web page under another name: did the download fail? If not, rename it to .html")
     if named != "text":
         return named
     # Standard input has no name, and Excel saves its "Unicode Text" tables as .txt.

@@ -18,6 +18,7 @@ from jobsift.files.wrappers import ads_in, has_prose
 WHOLE = 16 * MB
 _SPACE = re.compile(r"\s*")
 _BLOCK = 2**16
+_LONE_ADS = 200
 _INVALID = "not valid JSON, and cannot be read on"
 _CUT_OFF = "the JSON is cut off"
 _TOKEN = re.compile(r"[^\s,:]")
@@ -43,14 +44,15 @@ def _is_object(line: str) -> bool:
 
 
 def _read_lines(text: TextIO) -> Iterator[Entry]:
-    paged = None  # whether the lines are whole replies of an API. If not, parsing is left to the workers.
+    # Lines may be whole replies of an API, and the first a failed one. If not, parsing is left to the workers.
+    paged, lone_ads = False, 0
     for number, line in enumerate(lines_of(text), 1):
         place = f"line {number}"
         if line is None:
             yield Entry(place, InputError(TOO_LONG))
         elif line.isspace():
             continue
-        elif paged is False:
+        elif lone_ads >= _LONE_ADS and not paged:
             yield Entry(place, line.lstrip("\ufeff"))
         else:
             try:
@@ -60,6 +62,7 @@ def _read_lines(text: TextIO) -> Iterator[Entry]:
                 continue
             ads = list(ads_in(value))
             paged = paged or len(ads) != 1 or ads[0] is not value
+            lone_ads += has_prose(value)
             yield from (_entry(place, ad) for ad in ads)
 
 

@@ -19,8 +19,13 @@ TAGS = frozenset(f"{_PARAGRAPHS}|{_LINES}|{_HIDDEN}|{_INLINE}".split("|"))
 _TAG = f"(?:{'|'.join(sorted(TAGS))})"
 
 # A lone "<div>" may be a skill that the ad asks for. It takes a closing tag, a break or a list to make HTML.
-_IS_HTML = re.compile(rf"<(?:/{_TAG}\s*>|br\s*/?>|(?:ul|ol)>\s*<li|(?:p|li)>(?=\w|<))", re.IGNORECASE)
-_IS_ESCAPED_HTML = re.compile(rf"&(?:amp;)*lt;(?:/{_TAG}|br ?/?)(?:&(?:amp;)*gt;|>)", re.IGNORECASE)
+_IS_HTML = re.compile(
+    rf"<(?:/{_TAG}\s*>|br\s*/?>|(?:ul|ol)>\s*<li|(?:p|li)>(?=\w|<)|(?<!.<){_TAG} (?:class|style|id)=)", re.IGNORECASE
+)
+_IS_ESCAPED_HTML = re.compile(rf"&(?:amp;)*(?:lt|#60);(?:/{_TAG}|br ?/?)(?:&(?:amp;)*(?:gt|#62);|>)", re.IGNORECASE)
+_BEGINS_INLINE = re.compile(r"<(?:a|b|i|u|em|strong)\b", re.IGNORECASE)
+_WRITTEN_BREAK = re.compile(r"(?:\\r)?\\n")
+_HAS_WRITTEN_BREAKS = re.compile(r"\\n(?![a-zäöü])")  # not "Vollzeit\nachts"
 _HAS_BREAKS = re.compile(r"<(?:p|br|div|li|tr)\b", re.IGNORECASE)
 _OPENING = re.compile(r"<([A-Za-z][^\s<>/]*+)(?! ?/>)")
 _CLOSING = re.compile(r"</([^\s<>]+)")
@@ -33,6 +38,7 @@ _BREAK, _LINE, _PARAGRAPH, _ITEM, _ITEM_END = "\x01", "\x02", "\x03", "\x04", "\
 _GAP = re.compile("([\x01-\x05][\x01-\x05\\s]*)")
 _AROUND = dict.fromkeys(_PARAGRAPHS.split("|"), _PARAGRAPH) | dict.fromkeys(_LINES.split("|"), _LINE)
 _UNSEEN = frozenset(_HIDDEN.split("|"))
+_HARMLESS = TAGS - (_UNSEEN - {"head"}) - {"textarea"}
 
 _ESCAPE = re.compile(r"\\\\?(?=[-+.#*_&()|\[\]!<>~=`])")
 # Not the backslashes of "C:\_data" or "Vollzeit\Teilzeit".
@@ -40,7 +46,7 @@ _HAS_ESCAPES = re.compile(r"\\(?<![A-Z]:\\)(?:[-+#&|*]|\.(?=[\s\d])|[(\[]\w)")
 _BOLD = re.compile(r"\*\*(?<!\*\*\*)(?<!\w\*\*)[^*\n]{2,300}\*\*|\*\*\*[^*\s][^*\n]{1,300}\*\*\*\s*\n\n")
 _HEADING = re.compile(r"\n#{2,6} \S|\n# [^\n]+\n\n")
 _LINK = re.compile(r"\]\((?:https?://|mailto:)")
-_GENDER_STAR = re.compile(r"\*(?<=[^\W_]\*)(?=[a-zäöü]|In)")
+_GENDER_STAR = re.compile(r"\*(?<=[^\W_]\*)(?=[a-zäöü\d]|In)")
 _NUMBERED = re.compile(r"^((?:[-*+] +)?\d+)(?=[.)]\s)", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
@@ -50,8 +56,10 @@ def clean_text(field: str, *, mostly_plain: bool = False) -> str:
 
     With `mostly_plain`, a few stars or a stray entity count as plain text too.
     """
+    if not mostly_plain:
+        field = _without_export_traces(field)
     for _ in range(3):  # feeds escape their HTML, some of them twice
-        if not _IS_ESCAPED_HTML.search(field) or field.count("<") >= field.count("lt;"):
+        if not _IS_ESCAPED_HTML.search(field) or field.count("<") >= field.count("lt;") + field.count("#60;"):
             break
         field = html.unescape(field)
     is_html = _IS_HTML.search(field)
@@ -66,6 +74,15 @@ def clean_text(field: str, *, mostly_plain: bool = False) -> str:
     return _ENTITY.sub(_character, field)
 
 
+def _without_export_traces(field: str) -> str:
+    """Undo what keeps a text on one line of a table, and what is left of Excel's and XML's wrapping."""
+    if "\n" not in field and _HAS_WRITTEN_BREAKS.search(field):
+        field = _WRITTEN_BREAK.sub("\n", field).replace("\\t", "\t")
+    if field.startswith("<![CDATA["):
+        field = field.removeprefix("<![CDATA[").rstrip().removesuffix("]]>")
+    return field.replace("_x000D_", "")
+
+
 def html_to_text(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
@@ -74,12 +91,14 @@ def html_to_text(markup: str) -> str:
     for stand_in in (_BREAK, _LINE, _PARAGRAPH, _ITEM, _ITEM_END):
         markup = markup.replace(stand_in, " ")
     opened = frozenset(_OPENING.findall(markup))
-    if unknown := opened - TAGS:
-        # The parser would swallow "List<String>" and "<jobs@example.org>". A real tag is closed somewhere.
-        unknown = frozenset(name for name in unknown if name.lower() not in TAGS) - set(_CLOSING.findall(markup))
-        markup = _OPENING.sub(lambda tag: f"&lt;{tag[1]}" if tag[1] in unknown else tag[0], markup)
+    # The parser would swallow "List<String>", and all that follows "the <title> tag". A real one is closed somewhere.
+    if doubtful := {name for name in opened if name.lower() not in _HARMLESS}:
+        closed = {name.lower() for name in _CLOSING.findall(markup)}
+        if words := {name for name in doubtful if name.lower() not in closed and _is_word(name, markup)}:
+            markup = _OPENING.sub(lambda tag: f"&lt;{tag[1]}" if tag[1] in words else tag[0], markup)
     # In HTML a line break is a space, but not in a text that only has the odd tag.
-    laid_out = markup.lstrip().startswith("<") and _HAS_BREAKS.search(markup)
+    start = markup.lstrip()
+    laid_out = start.startswith("<") and not _BEGINS_INLINE.match(start) and _HAS_BREAKS.search(markup)
     if not laid_out and markup.count("\n") > 2 * len(_HAS_BREAKS.findall(markup)):
         markup = markup.replace("\n", _BREAK)
     body = LexborHTMLParser(markup).body
@@ -102,7 +121,7 @@ def html_to_text(markup: str) -> str:
             node.insert_after(_AROUND[tag])
         else:
             node.insert_after(" ")
-    return _lines(body.text())
+    return _lines(_ENTITY.sub(_character, body.text()))  # many sites escape twice: "R&amp;amp;D"
 
 
 def markdown_to_text(markdown: str) -> str:
@@ -111,7 +130,7 @@ def markdown_to_text(markdown: str) -> str:
 
     markdown = without_surrogates(markdown).replace("\0", "\ufffd")
     markdown = _ESCAPE.sub(r"\\", markdown)  # some exports escape twice
-    markdown = _GENDER_STAR.sub(r"\\*", markdown)  # two of "Mitarbeiter*in" would make italics
+    markdown = _GENDER_STAR.sub(r"\\*", markdown)  # two of "Mitarbeiter*in" or "5*8" would make italics
     markdown = _INDENT.sub("", markdown)  # in an ad, an indented line is not code
     markdown = _NUMBERED.sub(r"\1\\", markdown)  # keep the number: "15. März" is no list
     options = Options.CMARK_OPT_HARDBREAKS | Options.CMARK_OPT_UNSAFE  # "unsafe" passes HTML on to our parser
@@ -136,6 +155,11 @@ def without_surrogates(text: str) -> str:
     except UnicodeEncodeError:
         return _SURROGATE.sub("\ufffd", text)
     return text
+
+
+def _is_word(name: str, markup: str) -> bool:
+    """Whether a tag that is never closed is a part of the text, and not a script in a page that was cut off."""
+    return name.lower() not in TAGS or re.search(rf"[^>\s] ?<{name}>", markup) is not None
 
 
 @lru_cache(maxsize=256)

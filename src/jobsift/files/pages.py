@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from jobsift.ad import Ad
 from jobsift.errors import InputError, needs_extra
@@ -18,17 +18,21 @@ from jobsift.files.markup import check_nesting, clean_text, html_to_text
 from jobsift.files.streams import WRONG_ENCODING
 
 _FURNITURE = (
-    "nav, dialog, button, body > footer, [role=navigation], [role=dialog], [role=contentinfo], "
+    "nav, dialog, body > footer, [role=navigation], [role=dialog], [role=contentinfo], "
     "div[id*=cookie i], div[class*=cookie-banner i], div[id*=consent i]"
 )
+_POSTING = '[itemtype*="JobPosting"]'
 _NEAR = 8  # lines
+_TEASER = 500  # characters
 
 
 def read_page(data: bytes, encoding: str | None) -> list[Ad]:
     """At least one ad, or an InputError."""
     check_nesting(data.decode("latin-1"))
     page = LexborHTMLParser(data.decode(encoding) if encoding else data, encoding=True)
-    ads = list(_json_ld(page)) or [_microdata(page) or _main_text(page)]
+    ads = list(_json_ld(page)) or list(_microdata(page)) or [_main_text(page)]
+    if len(ads) == 1 and "@type" in ads[0].meta:
+        ads = [_in_full(ads[0], page)]
     if any("\ufffd" in (ad.text or "") for ad in ads) and "\ufffd".encode() not in data:
         raise InputError(WRONG_ENCODING)
     return ads
@@ -59,10 +63,24 @@ def _postings(value: Any) -> Iterator[Record]:
             yield from _postings(child)
 
 
-def _microdata(page: LexborHTMLParser) -> Ad | None:
-    posting = page.css_first('[itemtype*="JobPosting"]')
-    if posting is None:
-        return None
+def _in_full(posting: Ad, page: LexborHTMLParser) -> Ad:
+    """Some sites put only a teaser into the JobPosting: it breaks off, or is the start of a far longer text."""
+    text = posting.text or ""
+    if len(text) > _TEASER or len(shown := _key(html_to_text(page.html or ""))) < 3 * len(text):
+        return posting
+    if not text.endswith(("...", "…")) and _key(text)[-40:] not in shown:
+        return posting
+    full = _main_text(page).text or ""
+    return Ad(text=full, meta=posting.meta) if len(full) > 3 * len(text) else posting
+
+
+def _microdata(page: LexborHTMLParser) -> Iterator[Ad]:
+    # On a copy, since the page is still needed whole if none of these has a text.
+    postings = page.clone().css(_POSTING) if page.css_first(_POSTING) else []
+    return filter(None, map(_marked_up, postings))
+
+
+def _marked_up(posting: LexborNode) -> Ad | None:
     for other in reversed(posting.css("[itemscope][itemprop]")):  # the employer has a description too
         if other.mem_id != posting.mem_id:
             other.remove()
@@ -88,6 +106,9 @@ def _main_text(page: LexborHTMLParser) -> Ad:
     meta = {"title": title.text().strip()} if title else {}
     main = _key(extract(page.html, favor_recall=True, include_comments=False) or "")
     for node in reversed(page.css(_FURNITURE)):
+        if not node.css_first("main, article, h1"):  # "has-cookie-banner" may be a class of the whole page
+            node.remove()
+    for node in reversed(page.css("button:not([aria-expanded], h2 *, h3 *, h4 *)")):  # others head an accordion
         node.remove()
     for node in reversed(page.css("ul")):  # menus
         if sum(len(_key(link.text())) for link in node.css("a[href]")) > 0.8 * len(_key(node.text())):

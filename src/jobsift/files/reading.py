@@ -43,7 +43,7 @@ def read_rows(
             "a".encode(encoding)
         except LookupError:
             raise InputError(f"--encoding must be a name such as cp1252 or utf-16-le, got {encoding!r}") from None
-    reader = _Reader(text, id, encoding, notify)
+    reader = _Reader(text, id, encoding, notify, several=len(sources) > 1)
     for source in sources:
         try:
             with open_content(source) as content:
@@ -77,7 +77,7 @@ def read_upload(
     notify: Notify | None = None,
 ) -> Iterator[Ad]:
     """The ads in a file that is in memory. Its name only tells the format."""
-    return (row.to_ad() for row in read_rows([Source(name, data=data, size=len(data))], text, id, encoding, notify))
+    return (row.to_ad() for row in read_rows([Source(name, data=data)], text, id, encoding, notify))
 
 
 @dataclass
@@ -92,6 +92,7 @@ class _Reader:
     id: str | None
     encoding: str | None
     notify: Notify | None
+    several: bool
     notes: int = 0
     told: set[str] = field(default_factory=set)
 
@@ -120,7 +121,7 @@ class _Reader:
         if is_text:
             content.check_text(self.encoding)
         data = content.read(MAX_DOCUMENT)
-        encoding = content.encoding(self.encoding) if is_text or self.encoding else None
+        encoding = content.encoding(self.encoding) if is_text or (self.encoding and kind == "html") else None
         if kind == "html" and data.count(b"JobPosting") > 1:  # perhaps several ads, which need a row each
             from jobsift.files.pages import read_page
 
@@ -128,7 +129,8 @@ class _Reader:
             for number, ad in enumerate(ads, 1):
                 yield Row(f"{name}#{number}" if len(ads) > 1 else name, name, ad, len(ad.text or ""))
         else:
-            yield Row(name, name, Document(kind, data, encoding), len(data) + (0 if is_text else _EXTRACTION_SIZE))
+            size = len(data) + (0 if is_text else _EXTRACTION_SIZE)
+            yield Row(name, name, Document(kind, data, encoding), size, may_crash=kind == "pdf" and self.several)
 
     def _workbook(self, content: Content) -> Iterator[Row]:
         """Every sheet that has ads. Others tend to hold notes or look-up tables."""

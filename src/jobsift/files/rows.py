@@ -19,6 +19,8 @@ class Row:
     place: str
     content: tuple[Entry, Columns] | Document | Ad
     size: int = 100
+    may_crash: bool = False
+    """Whether `to_ad` could end the whole process, and cost other rows their results."""
 
     def to_ad(self) -> Ad:
         """Parse, clean or extract. Whatever goes wrong becomes the ad's `error`."""

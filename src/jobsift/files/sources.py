@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike, fspath
 from pathlib import Path
 from typing import BinaryIO
@@ -24,8 +24,14 @@ class Source:
     name: str
     path: Path | None = None
     data: bytes | None = None
-    size: int = 0
+    size: int = field(default=0, init=False)
     position: int = 0  # bytes read so far
+
+    def __post_init__(self) -> None:
+        if self.data is not None:
+            self.size = len(self.data)
+        elif self.path is not None and self.path.exists():  # a broken link gets its error record later
+            self.size = self.path.stat().st_size
 
     def open(self) -> AbstractContextManager[BinaryIO]:
         if self.path is not None:
@@ -53,8 +59,7 @@ def find_sources(
         if not paths:
             raise InputError(f"{given} has no files that jobsift reads ({', '.join(sorted(FORMATS))})")
         for path in paths:
-            size = path.stat().st_size if path.exists() else 0  # a broken link gets its error record later
-            sources.setdefault(path.resolve(), Source(path.as_posix(), path, size=size))
+            sources.setdefault(path.resolve(), Source(path.as_posix(), path))
     return list(sources.values())
 
 

@@ -57,7 +57,11 @@ class Content:
 
     def encoding(self, named: str | None) -> str:
         """A byte-order mark decides, then the user. Nothing is guessed, since a wrong guess garbles in silence."""
-        return next((codec for mark, codec in _MARKS.items() if self.head.startswith(mark)), named or "utf-8")
+        if marked := next((codec for mark, codec in _MARKS.items() if self.head.startswith(mark)), None):
+            return marked
+        if named and not codecs.lookup(named).name.startswith("utf") and _is_utf8(self.head):
+            raise InputError(f"this file is UTF-8, and --encoding {named} would garble it: read it without that option")
+        return named or "utf-8"
 
     def head_text(self, encoding: str | None) -> str:
         return codecs.getincrementaldecoder(self.encoding(encoding))("surrogateescape").decode(self.head)
@@ -86,6 +90,14 @@ class Content:
         """For the formats whose table of contents is at the end."""
         path = self.source.path
         return path if path and path.is_file() and not self.packed else io.BytesIO(self.read(MAX_IN_MEMORY))
+
+
+def _is_utf8(head: bytes) -> bool:
+    """Text in another encoding is practically never valid UTF-8, unless it is all ASCII."""
+    try:
+        return not codecs.getincrementaldecoder("utf-8")().decode(head).isascii()
+    except UnicodeDecodeError:
+        return False
 
 
 def _rows_hit(head: str) -> bool:

@@ -10,16 +10,19 @@ from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jobsift.errors import InputError, needs_extra
+from jobsift.errors import InputError
 from jobsift.files.entries import Entry, failure
-from jobsift.files.headers import Cells, count_filled, header_index, known_names, table_entries
+from jobsift.files.headers import Numbered, count_filled, header_index, known_names, table_entries
 from jobsift.files.limits import MAX_IN_MEMORY, MAX_ROW, MB, TOO_LONG, check_expansion
 from jobsift.files.streams import Content, check_zip, lines_of
 
+if TYPE_CHECKING:
+    import polars as pl
+
 Dialect = dict[str, Any]
-_BATCH = 500
+_BATCH, _SLICE = 500, 2000  # rows
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*[\r\n]', re.IGNORECASE)  # Excel's own convention
 _STRAY_QUOTE = "a quote is not closed, or not doubled inside a cell; skipped to the next complete row"
 _ONE_COLUMN = {"delimiter": "\x1f"}
@@ -34,8 +37,7 @@ def read_csv(content: Content, encoding: str | None) -> Iterator[Entry]:
 @contextmanager
 def open_workbook(content: Content) -> Iterator[dict[str, Iterator[Entry]]]:
     """Each sheet's entries, by its name."""
-    with needs_extra("documents", "Reading Excel files"):
-        from openpyxl import load_workbook
+    from openpyxl import load_workbook
 
     file = content.seekable()
     check_zip(file, MAX_IN_MEMORY)
@@ -59,21 +61,30 @@ def read_parquet(content: Content) -> Iterator[Entry]:
     file = content.seekable()
     table = pl.scan_parquet(file, glob=False, low_memory=True)
     total = table.select(pl.len()).collect().item()
+    packed = content.source.size or content.source.position
     batches: Iterable[pl.DataFrame]
     if find_spec("pyarrow"):
         from pyarrow.parquet import ParquetFile
 
-        # Polars holds a whole row group in memory, and Pandas puts a million rows into one.
+        # Polars maps a whole row group into memory, and Pandas puts a million rows into one.
         pages = ParquetFile(file, buffer_size=MB, pre_buffer=False)
         groups = map(pages.metadata.row_group, range(pages.num_row_groups))
-        check_expansion(content.source.size or content.source.position, sum(group.total_byte_size for group in groups))
+        check_expansion(packed, sum(group.total_byte_size for group in groups))
         batches = map(pl.DataFrame, pages.iter_batches(_BATCH, use_threads=False))
     else:
-        batches = table.collect_batches(chunk_size=_BATCH)
+        batches = _slices(table, total, packed)
     records = chain.from_iterable(batch.iter_rows(named=True) for batch in batches)
     for number, record in enumerate(records, 1):
         yield Entry(f"row {number}", record)
         content.source.position = content.source.size * number // total
+
+
+def _slices(table: "pl.LazyFrame", total: int, packed: int) -> Iterator["pl.DataFrame"]:
+    """A slice unpacks only its own rows, where `collect_batches` unpacks their whole row group."""
+    for start in range(0, total, _SLICE):
+        part = table.slice(start, _SLICE).collect()
+        check_expansion(packed, int(part.estimated_size()))
+        yield part
 
 
 def _cell_value(cell: Any) -> Any:
@@ -115,7 +126,7 @@ def _fit(head: str, dialect: Dialect) -> tuple[float, ...]:
     return min(known, 2), fitting, strict.line_num, len(body[0]), not body[0][1].startswith(" ")
 
 
-def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[int, Cells | InputError]]:
+def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[Numbered]:
     """Each row with the number of its first line. The rows that an unclosed quote swallowed are read again."""
     taken: list[str | None] = []
     again: deque[str | None] = deque()
@@ -127,6 +138,7 @@ def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[i
                 raise csv.Error("field limit")
             yield line
 
+    is_tsv = dialect["delimiter"] == "\t"
     number, width, lost = 1, 0, False
     widths: Counter[int] = Counter()
     reader = csv.reader(feed(), strict=True, **dialect)
@@ -134,6 +146,9 @@ def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[i
         taken.clear()
         try:
             cells = next(reader)
+            # Two stray quotes pair up, and swallow the whole rows between them.
+            if is_tsv and len(taken) > 1 and all((line or "").count("\t") == len(cells) - 1 > 0 for line in taken):
+                raise csv.Error
         except StopIteration:
             return
         except EOFError as error:  # an archive that is cut off
@@ -142,7 +157,7 @@ def _csv_rows(lines: Iterator[str | None], dialect: Dialect) -> Iterator[tuple[i
         except csv.Error as error:
             width = max(widths, key=widths.__getitem__, default=0)
             unquoted = (taken[0] or "").rstrip("\r\n").split("\t")
-            if dialect["delimiter"] == "\t" and len(unquoted) == width > 1:
+            if is_tsv and len(unquoted) == width > 1:
                 yield number, unquoted  # in TSV, a quote is often just a character
             else:
                 yield number, InputError(TOO_LONG if "field limit" in str(error) else _STRAY_QUOTE)
