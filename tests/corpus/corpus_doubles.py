@@ -4,6 +4,7 @@ import os
 import time
 from pathlib import Path
 
+from jobsift.corpus.chunks import to_ads
 from jobsift.errors import InputError
 
 
@@ -34,3 +35,9 @@ def thread_limit(*_):
 class DiesWhenLoaded:
     def __reduce__(self):
         return os._exit, (4,)
+
+
+def crash_on_pdf(_, rows):
+    if any(getattr(row, "place", "").endswith(".pdf") for row in rows):
+        os._exit(3)
+    return [ad.error or ad.text for ad in to_ads(rows)]

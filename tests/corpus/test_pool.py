@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from jobsift import Ad
+from jobsift import Ad, files
 from jobsift.corpus.chunks import Chunk
 from jobsift.corpus.pool import Pool, WorkerError
 from jobsift.errors import InputError
@@ -38,6 +38,13 @@ def test_results_keep_input_order_and_come_from_several_workers(doubles):
 @pytest.mark.parametrize(("chunks", "jobs"), [(5, 8), (30, 1)])
 def test_small_input_or_one_job_starts_no_process(doubles, chunks, jobs):
     assert {pid for pid, _ in run(doubles.obey, chunks_of(*["-"] * chunks), jobs)} == {os.getpid()}
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_pdf_among_other_files_cannot_crash_a_small_run(doubles, jobs):
+    sources = [files.Source("ad.txt", data=b"Cook"), files.Source("ad.pdf", data=b"%PDF-1.4")]
+    [results] = run(doubles.crash_on_pdf, [Chunk(list(files.read_rows(sources)))], jobs)
+    assert results == ["Cook", "ad.pdf: this ad crashes the process that works on it"]
 
 
 def test_small_but_slow_input_moves_on_to_workers(doubles, monkeypatch):

@@ -98,13 +98,13 @@ class Pool:
         """Each chunk with its result. Only a few chunks for each worker are read ahead, so memory stays flat."""
         chunks = iter(chunks)
         if self._jobs == 1:
-            yield from ((chunk, task(self._analyzer, chunk.rows)) for chunk in chunks)
+            yield from ((chunk, self._run_now(task, chunk.rows)) for chunk in chunks)
             return
         ahead = deque(islice(chunks, _LARGE_CHUNKS))
         started = time.monotonic()
         while 0 < len(ahead) < _LARGE_CHUNKS and (len(ahead) == 1 or time.monotonic() - started < _LARGE_SECONDS):
             chunk = ahead.popleft()
-            yield chunk, task(self._analyzer, chunk.rows)
+            yield chunk, self._run_now(task, chunk.rows)
         running: deque[tuple[Chunk, Future[Result]]] = deque()
         for chunk in chain(ahead, chunks):
             running.append((chunk, self._threads.submit(self._run, task, chunk.rows)))
@@ -114,6 +114,12 @@ class Pool:
         while running:
             chunk, future = running.popleft()
             yield chunk, future.result()
+
+    def _run_now(self, task: Task[Result], rows: Sequence[Row | Ad]) -> Result:
+        """Run a chunk in this process, unless one of its rows could take the process down."""
+        if any(getattr(row, "may_crash", False) for row in rows):
+            return self._threads.submit(self._run, task, rows).result()
+        return task(self._analyzer, rows)
 
     def _run(self, task: Task[Result], rows: Sequence[Row | Ad]) -> Result:
         """Run a chunk in this thread's worker. A worker that dies is replaced, and costs no ad but the guilty one."""
