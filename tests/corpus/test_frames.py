@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -99,3 +100,16 @@ def test_workers_give_the_same_frame(analyzer, make_texts, small_chunks):
 def test_what_cannot_be_analysed_is_refused(analyzer, frame, message):
     with pytest.raises(InputError, match=message):
         analyze_frame(frame, analyzer=analyzer)
+
+
+def test_pandas_cells_may_hold_arrays_tuples_and_any_dict(analyzer, make_texts):
+    texts = make_texts(2)
+    parts = [np.array(texts[0].split("\n")), tuple(texts[1].split("\n"))]
+    frame = pd.DataFrame({"description": parts, "scores": [np.array([1, 2]), None], "codes": [{1: "a"}, {2: "b"}]})
+    assert list(analyze_frame(frame, analyzer=analyzer)["text"]) == texts
+
+
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_pandas_column_may_be_named_by_a_number(analyzer, make_texts, column):
+    texts = make_texts(2)
+    assert list(analyze_frame(pd.DataFrame([texts]), column, analyzer=analyzer)["text"]) == [texts[column]]

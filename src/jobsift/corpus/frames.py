@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+import numpy as np
 import polars as pl
 
 from jobsift.analyzer import Analyzer
@@ -61,7 +62,18 @@ def _records(frame: Any, names: list[str]) -> Iterator[dict[str, Any]]:
     table = frame.set_axis(map(str, frame.columns), axis="columns")[names]
     for start in range(0, len(table), SLICE_ROWS):
         part = table.iloc[start : start + SLICE_ROWS].astype(object)
-        yield from part.where(part.notna(), None).to_dict("records")
+        yield from map(_plain, part.where(part.notna(), None).to_dict("records"))
+
+
+def _plain(value: Any) -> Any:
+    """A value of pandas as JSON would have it. Lists come from Parquet as arrays, and a dict may have any keys."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value
 
 
 def _extend_polars(frame: pl.DataFrame, layout: Layout, results: pl.DataFrame) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from jobsift.corpus.pool import Pool
 from jobsift.errors import JobsiftError
 
 Inputs = str | PathLike[str] | Iterable[str | PathLike[str]]
-TextColumns = str | Sequence[str] | None
+TextColumns = str | int | Sequence[str | int] | None
 
 
 class Observer(Protocol):
@@ -63,7 +63,10 @@ def as_list(inputs: Inputs) -> list[str | PathLike[str]]:
 
 
 def column_names(text: TextColumns) -> list[str] | None:
-    return [text] if isinstance(text, str) else list(text) if text else None
+    """As strings: a frame without a header has numbers for names."""
+    if text is None or text == "":
+        return None
+    return [str(name) for name in ([text] if isinstance(text, str | int) else text)] or None
 
 
 def read_chunks(
