@@ -43,7 +43,7 @@ def main():
     found = set()
     for kind in "skill", "knowledge":
         with tempfile.TemporaryDirectory() as folder:
-            train_tagger(layer(train, kind), Path(folder), base=arguments.base)
+            train_tagger(layer(train, kind), Path(folder), base=arguments.base, replace_kinds=True)
             found |= (here := spans(Analyzer(folder, language="en").pipe(scored)))
         print(f"{kind}: {f1(spans(layer(scored, kind)), here):.1f}")
     print(f"pooled: {f1(spans(scored), found):.1f}")

@@ -1,3 +1,4 @@
+import copy
 import pickle
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
@@ -173,6 +174,11 @@ def test_pipe_streams():
 def test_misuse_gets_a_clear_error(call, message):
     with pytest.raises(jobsift.JobsiftError, match=message):
         call()
+
+
+def test_a_section_keeps_its_text_apart_from_its_ad():
+    section = jobsift.analyze(GERMAN).sections[-1]
+    assert copy.copy(section).text == pickle.loads(pickle.dumps(section)).text == section.text != ""
 
 
 def test_a_record_survives_the_round_trip():

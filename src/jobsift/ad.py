@@ -5,6 +5,7 @@ that nothing is there.
 """
 
 from bisect import bisect_right
+from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -29,6 +30,12 @@ class Section(Struct, dict=True):
     def text(self) -> str:
         source: str = self.__dict__.get("source", "")
         return source[self.start : self.end]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Section, (self.label, self.start, self.end), self.__dict__
+
+    def __copy__(self) -> "Section":
+        return deepcopy(self)
 
 
 class Skill(Struct, kw_only=True, gc=False):

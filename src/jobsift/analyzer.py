@@ -112,7 +112,7 @@ class Analyzer:
             for ad in batch.ads:
                 ad.language = self.language
             return
-        for ad, language in zip(batch.ads, detect_languages(batch.tokens, self.languages), strict=True):
+        for ad, language in zip(batch.ads, detect_languages(batch.texts, batch.tokens, self.languages), strict=True):
             ad.language = language
             if language not in self.languages:
                 ad.error = (

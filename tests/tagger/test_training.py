@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from typer.testing import CliRunner
 from jobsift import Ad, Analyzer, JobsiftError, Section, Skill
 from jobsift.cli import app
 from jobsift.metrics import score
-from jobsift.tagger.card import BUNDLED
+from jobsift.tagger.card import BUNDLED, Card
 from jobsift.text.tokens import tokenize
 from jobsift.training.tagger.augment import excerpt, recased, varied
 from jobsift.training.tagger.corpus import Corpus
@@ -125,3 +126,47 @@ def test_augmentation_keeps_spans_whole_and_the_original_as_it_was(augment):
             last = np.flatnonzero(example.shares[:, heads.last.start] == SURE)
             assert (first + example.lengths[first] - 1).tolist() == last.tolist()
         assert all(map(np.array_equal, original, before))
+
+
+def test_a_model_for_sections_alone_finds_no_spans(tmp_path):
+    train_tagger([Ad(text=ad.text, sections=ad.sections) for ad in invented(6)], tmp_path, passes=1, width=8)
+    ad = Analyzer(tmp_path)(invented(1)[0].text)
+    assert ad.sections and ad.skills is ad.facts is None
+
+
+@pytest.mark.parametrize(("replace_kinds", "kinds"), [(False, {"tool", "shift"}), (True, {"shift"})])
+def test_records_with_only_a_kind_of_their_own(tmp_path, replace_kinds, kinds):
+    ads = invented(20, shifts=True)
+    for ad in ads:
+        ad.skills = ad.skills[1:]
+    train_tagger(ads, tmp_path, base=BUNDLED, replace_kinds=replace_kinds)
+    assert {skill.kind for skill in Analyzer(tmp_path)(ads[0].text).skills} == kinds
+
+
+def test_camel_case_of_an_own_kind_is_learned():
+    ad = Ad(text="You know JavaScript well", skills=[Skill(start=9, end=19, kind="knowledge")])
+    assert from_labels(ad, tokenize([ad.text]), describe([ad], "test", "hashed").heads).lengths.tolist() == [
+        0,
+        0,
+        2,
+        0,
+        0,
+    ]
+
+
+def test_language_tags_become_codes(tmp_path):
+    assert read_training_ads([write(tmp_path / "a.jsonl", [Ad(text="x", language="de-AT")])])[0].language == "de"
+    with pytest.raises(JobsiftError, match="got 'German'"):
+        read_training_ads([write(tmp_path / "b.jsonl", [Ad(text="x", language="German")])])
+
+
+def test_a_damaged_folder_is_named(tmp_path):
+    shutil.copytree(BUNDLED, folder := tmp_path / "model")
+    (folder / "layers.npz").write_bytes(b"PK")
+    with pytest.raises(JobsiftError, match="missing or damaged"):
+        train_tagger(invented(2), tmp_path / "out", base=folder)
+    card = Card.load(folder)
+    card.sections.pop()
+    card.save(folder)
+    with pytest.raises(JobsiftError, match="is damaged"):
+        Analyzer(folder)("Python")

@@ -28,6 +28,8 @@ def test_another_language_gets_an_error_and_no_results(language):
         ("Chef de Partie, à la carte restaurant in Los Angeles", "en"),
         ("Java, Go, R, C, Vi, Kafka, DE, EN, SE, LA, k8s, CI/CD", "en"),
         ("Wir suchen dich für das Team und bieten viel. You will own the data platform. Du bist mit dabei.", "de"),
+        ("Pflegefachkraft, Führerschein, Teamfähigkeit", "de"),
+        ("Commis de Cuisine: à la carte, mise en place, sous vide, Hotel Les Deux Lacs aux Alpes", "en"),
         ("Support agent, fluent in 日本語 and English", "en"),
     ],
 )

@@ -24,6 +24,9 @@ def train(
     dev: Annotated[
         Path | None, Option(metavar="FILE", help="Records to score on, in place of holding out a fifth.")
     ] = None,
+    replace_kinds: Annotated[
+        bool, Option("--replace-kinds", help="With --from: your own kinds take the place of the tagger's.")
+    ] = False,
     passes: Annotated[int | None, Option(min=1, help="Passes over the records.")] = None,
     width: Annotated[int, Option(min=8, help="The network's width, without --from. Narrower is faster.")] = 80,
     seed: Annotated[int, Option(min=0)] = 0,
@@ -36,10 +39,20 @@ def train(
 
     start = None if base is None else BUNDLED if base == "bundled" else Path(base)
     ads = read_training_ads(files)
-    ads, gold = (ads, read_training_ads([dev])) if dev else held_out.split(ads, seed)
+    ads, gold = held_out.split(ads, dev, seed)
     say(f"Training on {len(ads):,} ads, scoring on {len(gold):,}.")
     scores = {"before": held_out.score(start, gold)} if start else {}
-    train_tagger(ads, output, base=start, teacher=teacher, passes=passes, width=width, seed=seed, report=say)
+    train_tagger(
+        ads,
+        output,
+        base=start,
+        teacher=teacher,
+        replace_kinds=replace_kinds,
+        passes=passes,
+        width=width,
+        seed=seed,
+        report=say,
+    )
     if gold:
         held_out.show(scores | {"after": held_out.score(output, gold)})
     say(f"Use it with: jobsift analyze --model {output} ...")

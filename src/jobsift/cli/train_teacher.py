@@ -31,7 +31,7 @@ def train_teacher(
     from jobsift.training.tagger.labels import is_labelled, read_training_ads
 
     ads = [ad for ad in read_training_ads(files) if is_labelled(ad)]
-    ads, gold = (ads, read_training_ads([dev])) if dev else held_out.split(ads, seed)
+    ads, gold = held_out.split(ads, dev, seed)
     say(f"Training on {len(ads):,} labelled ads, scoring on {len(gold):,}.")
     tune(ads, output, encoder=encoder, passes=passes, rate=rate, seed=seed, report=say)
     if gold:

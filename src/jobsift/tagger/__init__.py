@@ -7,6 +7,8 @@ from jobsift.tagger.card import BUNDLED, Card
 from jobsift.tagger.hashed import HashedEncoder
 from jobsift.tagger.tagger import Tagger
 
+__all__ = ["Tagger", "load_tagger"]
+
 
 def load_tagger(source: str | PathLike[str] | None = None) -> Tagger:
     """The tagger in this folder, or the bundled one."""

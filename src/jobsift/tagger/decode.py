@@ -28,7 +28,13 @@ class Spans(NamedTuple):
 
 def find_spans(scores: Scores, tokens: Tokens, heads: Heads) -> Spans:
     """Each likely first token points to its last one; of two spans that overlap, the likelier stays."""
-    opening, inside = (np.maximum(*scores[:, head].T) for head in (heads.first, heads.inside))
+    # A part that the model has no kind for is never found.
+    skills, facts, in_skills, in_facts = (
+        scores[:, head.start + part] if heads.has_kinds[part] else np.full(len(scores), -np.inf, np.float32)
+        for head in (heads.first, heads.inside)
+        for part in range(2)
+    )
+    opening, inside = np.maximum(skills, facts), np.maximum(in_skills, in_facts)
     first = np.flatnonzero(opening > _logit(_FAINT))
     reach = first[:, None] + np.arange(MAX_SPAN)
     beyond = reach >= tokens.bounds[np.searchsorted(tokens.bounds, first, "right"), None]
@@ -37,7 +43,7 @@ def find_spans(scores: Scores, tokens: Tokens, heads: Heads) -> Spans:
     pointers[beyond] = -np.inf
     ends = softmax(pointers)
     last = first + ends.argmax(axis=1)
-    is_fact = scores[first, heads.first].argmax(axis=1) == 1
+    is_fact = facts[first] > skills[first]
     confidence = ends.max(axis=1) * sigmoid(opening[first])
     # A fact that is surely there is worth having even if its borders are in doubt.
     core = np.where(reach <= last[:, None], inside.take(reach, mode="clip"), -np.inf).max(axis=1)

@@ -39,7 +39,7 @@ def word_features(tokens: Tokens, which: Indices) -> Features:
 
 def feature_weights(features: Features) -> NDArray[np.float32]:
     """Keeps a long word's many n-grams from drowning the word itself."""
-    weights = (features != 0).astype(np.float32)
+    weights: NDArray[np.float32] = (features != 0).astype(np.float32)
     weights[:, WHOLE:] /= np.sqrt(np.maximum(weights[:, WHOLE:].sum(axis=1, keepdims=True), 1))
     return weights
 
@@ -57,4 +57,5 @@ def layouts(gaps: NDArray[np.uint8], is_last: NDArray[np.bool_]) -> NDArray[np.u
 
 
 def _scramble(hashes: NDArray[np.uint64]) -> Features:
-    return ((hashes ^ hashes >> 29) * _MIXERS[0] >> 33).astype(np.uint32)
+    scrambled: Features = ((hashes ^ hashes >> 29) * _MIXERS[0] >> 33).astype(np.uint32)
+    return scrambled

@@ -14,6 +14,7 @@ class Heads:
         self.section_labels = tuple(sections)
         self.kind_labels = (*skill_kinds, *fact_kinds)
         self.skill_kinds = len(skill_kinds)
+        self.has_kinds = (bool(skill_kinds), bool(fact_kinds))
         # Skills and facts have their own columns, so that an ad labelled for only one of them can be learned from.
         parts = ("skills", "facts")
         groups: dict[str, Sequence[object]] = {

@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from jobsift.ad import Fact, Section, Skill
+from jobsift.errors import ModelError
 from jobsift.labeller import Batch, Curves, Labels
 from jobsift.tagger.card import Card
 from jobsift.tagger.decode import Scores, Spans, find_sections, find_spans, softmax
@@ -31,6 +32,8 @@ class Tagger:
         ]
         if len(batch.tokens.keys):
             scores = self.encoder.scores(batch)
+            if scores.shape[1] != len(self.heads.names):
+                raise ModelError(f"{self.name} is damaged: its network does not have the labels that its card lists")
             spans = find_spans(scores, batch.tokens, self.heads)
             self._add_spans(results, batch, spans)
             if card.sections:

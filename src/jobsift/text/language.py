@@ -3,8 +3,10 @@
 Only clear evidence counts against the languages a model knows: short, mixed and jargon-heavy text gets one of them.
 """
 
+import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +18,7 @@ from jobsift.text.characters import CLASS_BITS, UPPER
 from jobsift.text.tokens import Tokens, tokenize
 
 UNDETERMINED = "und"
-_CLEAR_WORDS = 4  # different function words of the other language, at least
+_CLEAR_WORDS = 6  # different function words of the other language; a kitchen ad borrows four or five from French
 _CLEAR_LEAD = 2  # and so many times as many function words as the known languages have
 _PARAGRAPH_WORDS = 16  # function words in a paragraph or so, which another alphabet beside it does not outweigh
 _CLEAR_LETTERS = 12
@@ -26,6 +28,7 @@ _ALPHABETS = {
     "ETHIOPIC": "am", "GEORGIAN": "ka", "GREEK": "el", "HANGUL": "ko", "HEBREW": "he", "HIRAGANA": "ja",
     "KATAKANA": "ja", "TAMIL": "ta", "THAI": "th",
 }  # fmt: skip
+_LOOKS_GERMAN = re.compile(r"[äöüß]|[aou]\u0308|\b(?:m/w|w/m)\b", re.IGNORECASE)
 _SLOT_SHIFT = 64 - 18
 
 
@@ -58,10 +61,10 @@ def _function_words() -> _FunctionWords:
 
 def detect_language(text: str) -> str:
     """The likeliest of all the languages with a word list."""
-    return detect_languages(tokenize([text]), frozenset(_function_words().languages))[0]
+    return detect_languages([text], tokenize([text]), frozenset(_function_words().languages))[0]
 
 
-def detect_languages(tokens: Tokens, known: frozenset[str]) -> list[str]:
+def detect_languages(texts: Sequence[str], tokens: Tokens, known: frozenset[str]) -> list[str]:
     """An ISO 639-1 code for each text: one of `known`, unless the text is clearly in another language."""
     words = _function_words()
     # English first: it is the best guess for text that is all jargon.
@@ -75,6 +78,8 @@ def detect_languages(tokens: Tokens, known: frozenset[str]) -> list[str]:
     for index, rows in enumerate(words.find(tokens)):
         members = words.members.take(rows, axis=0)
         counts = dict(zip(words.languages, members.sum(axis=0).tolist(), strict=True))
+        if counts["de"] == counts["en"] and _LOOKS_GERMAN.search(texts[index]):  # a title, or a list of keywords
+            counts["de"] += 1
         best, best_known = max(counts, key=counts.__getitem__), max(preferred, key=lambda code: counts.get(code, 0))
         if not can_judge:
             languages.append(best_known)

@@ -52,7 +52,7 @@ class Tokens:
 def tokenize(texts: Sequence[str]) -> Tokens:
     joined = _SEPARATOR.join(["", *texts, ""])
     characters = describe(joined)
-    classes = characters.astype(np.uint8) & (1 << CLASS_BITS) - 1
+    classes: NDArray[np.uint8] = characters.astype(np.uint8) & np.uint8((1 << CLASS_BITS) - 1)
     # A carriage return before a line feed is not a second line break.
     skipped = np.flatnonzero(classes == MARK)
     if "\r\n" in joined:
@@ -104,7 +104,7 @@ def _keys(characters: NDArray[np.uint32], first: Indices, lengths: Indices) -> N
     return keys
 
 
-_known_powers = np.ones((2, 0), np.uint64)
+_known_powers: NDArray[np.uint64] = np.ones((2, 0), np.uint64)
 
 
 def _powers(count: int) -> NDArray[np.uint64]:
@@ -112,5 +112,5 @@ def _powers(count: int) -> NDArray[np.uint64]:
     global _known_powers
     if (powers := _known_powers).shape[1] < count:
         bases = np.array([[_MULTIPLIER], [pow(int(_MULTIPLIER), -1, 1 << 64)]], np.uint64)
-        _known_powers = powers = np.cumprod(np.broadcast_to(bases, (2, count + count // 4)), axis=1)
+        _known_powers = powers = np.cumprod(np.broadcast_to(bases, (2, count + count // 4)), axis=1, dtype=np.uint64)
     return powers

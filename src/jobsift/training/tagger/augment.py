@@ -142,7 +142,7 @@ def _in_span(example: Example, heads: Heads) -> NDArray[np.bool_]:
 
 def without_boilerplate(example: Example, heads: Heads, seen: Counter[int]) -> Example:
     """Employers repeat whole paragraphs in every ad. After a few times they teach nothing and only cost time."""
-    kept = []
+    kept: list[Indices] = []
     for sentence in chain.from_iterable(_sections(example, heads)):
         seen[key := hash(tuple(example.words[sentence].tolist()))] += 1
         if len(sentence) <= _HEADING or seen[key] <= _REPEATS or not kept:

@@ -5,6 +5,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from zipfile import BadZipFile
 
 import msgspec
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from onnxruntime import quantization
 from torch import Tensor, nn
 
+from jobsift.errors import ModelError
 from jobsift.labeller import Batch
 from jobsift.tagger.card import Card
 from jobsift.tagger.features import BLOCK, FEATURES
@@ -92,8 +94,11 @@ def save(network: Network, card: Card, sample: Batch, folder: Path) -> None:
 
 
 def load(folder: Path) -> Network:
-    with np.load(folder / _LAYERS_FILE) as layers:
-        state = {name: torch.from_numpy(weights) for name, weights in layers.items()}
+    try:
+        with (folder / _LAYERS_FILE).open("rb") as file, np.load(file) as layers:
+            state = {name: torch.from_numpy(weights) for name, weights in layers.items()}
+    except (OSError, EOFError, ValueError, BadZipFile) as error:
+        raise ModelError(f"training cannot go on from {folder}: its {_LAYERS_FILE} is missing or damaged") from error
     for table, file in ("word_table", WORDS_FILE), ("pair_table", CONTEXT_FILE):
         stored = {part.name: onnx.numpy_helper.to_array(part) for part in onnx.load(folder / file).graph.initializer}
         state[table] = torch.from_numpy(stored["table.codes"] * stored["table.scales"].astype(np.float32))

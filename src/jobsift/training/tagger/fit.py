@@ -82,9 +82,8 @@ def _scores(
 
 
 def _gather(rows: Tensor, places: Tensor) -> Tensor:
-    return rows.index_select(0, places.flatten()).unflatten(0, places.shape)
+    return rows.index_select(0, places.flatten()).view(*places.shape, -1)
 
 
 def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> NDArray[np.float32]:
-    kept: NDArray[np.float32] = (random.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
-    return kept
+    return np.divide(random.random(shape, np.float32) >= dropout, 1 - dropout, dtype=np.float32)

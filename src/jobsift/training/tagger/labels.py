@@ -1,5 +1,6 @@
 """Reads training records, and works out from them what a model is to know."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from os import PathLike
@@ -26,6 +27,10 @@ def read_training_ads(paths: Iterable[str | PathLike[str]]) -> list[Ad]:
                         f"{path}, ad {ad.id}: the {first.kind} span at {first.start} overlaps the {second.kind} span "
                         f"at {second.start}. A tagger's spans are flat: train one model for each layer"
                     )
+            if ad.language:
+                if not (code := re.fullmatch(r"([a-z]{2,3})([-_].*)?", ad.language.lower())):
+                    raise InputError(f"{path}, ad {ad.id}: language must be a code such as de, got {ad.language!r}")
+                ad.language = code[1]
             if ad.text and not ad.text.isspace():
                 ads.append(ad)
     return ads
@@ -60,7 +65,5 @@ def describe(ads: Sequence[Ad], name: str, encoder: Literal["hashed", "transform
 
 
 def _merged(known: list[str], found: set[str], usual: Sequence[str]) -> list[str]:
-    """Labels that share nothing with the known ones are another scheme, and replace them."""
-    found = found - {ANY_KIND}
-    labels = found | set(known) if not found or found & set(known) else found
+    labels = {*known, *found} - {ANY_KIND}
     return [label for label in usual if label in labels] + sorted(labels - set(usual))

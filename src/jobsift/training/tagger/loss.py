@@ -16,7 +16,7 @@ def tagging_loss(heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor) 
     known = shares != UNKNOWN
     wanted = shares * known / SURE
     widths = [heads.kinds.start, heads.kinds.stop - heads.kinds.start, heads.link - heads.binary.start]
-    sections, kinds, binary, _ = scores.split([*widths, scores.shape[1] - heads.link], dim=1)
+    sections, kinds, binary, _ = torch.split(scores, [*widths, scores.shape[1] - heads.link], dim=1)
     weights = torch.full((heads.link,), 0.5, device=scores.device)
     weights[heads.first] = 1
     weights[heads.optional] = 1.5

@@ -49,8 +49,8 @@ class ContextLayers(nn.Module):
         self.after = nn.Sequential(*(Convolution(width, dilation) for dilation in _AFTER_CONTEXT))
         self.output = nn.Linear(width, outputs)
         with torch.no_grad():  # open forget gates, so that a heading is remembered from the first step on
-            for bias in self.lstm.bias_ih_l0, self.lstm.bias_ih_l0_reverse:
-                bias[_MEMORY : 2 * _MEMORY] += 1.5
+            for name in "bias_ih_l0", "bias_ih_l0_reverse":
+                self.lstm.get_parameter(name)[_MEMORY : 2 * _MEMORY] += 1.5
 
     def forward(self, words: Tensor, pairs: Tensor, layout: Tensor) -> Tensor:
         ads, width = len(layout) if self.training else 1, self.spread.out_features

@@ -15,6 +15,7 @@ from jobsift.text.tokens import GLUED, LINE, Tokens
 # Probabilities are kept as bytes, since a corpus has tens of millions of tokens.
 SURE, UNKNOWN = 250, 255
 ANY_KIND = "?"  # for a span whose borders were labelled, but not its kind or whether it is optional
+_PLAIN_KINDS = ("hard", "soft", "language", "qualification", "experience", "salary", ANY_KIND)  # seldom in CamelCase
 _LONG_SENTENCE = 45
 
 
@@ -35,10 +36,10 @@ def from_labels(ad: Ad, tokens: Tokens, heads: Heads) -> Targets:
 
     kinds = np.eye(len(heads.kind_labels), dtype=np.uint8) * SURE
     doubtful = _near_glued_words(tokens, ad)
-    for part, (spans, is_known) in enumerate(_parts(ad, heads)):
+    parts: tuple[Sequence[Skill | Fact] | None, ...] = ad.skills, ad.facts
+    for part, spans in enumerate(parts):
         columns = opening, inside, closing = [head.start + part for head in (heads.first, heads.inside, heads.last)]
         if spans is None:
-            shares[:, columns] = UNKNOWN if is_known else 0  # a model must never find a part that it has no kind for
             continue
         shares[:, columns] = 0
         firsts = np.searchsorted(tokens.ends, [span.start for span in spans], "right").tolist()
@@ -51,7 +52,7 @@ def from_labels(ad: Ad, tokens: Tokens, heads: Heads) -> Targets:
                     shares[first:end, heads.kinds] = kinds[heads.kind_labels.index(span.kind)]
                     shares[first:end, heads.optional] = SURE * span.optional
                 lengths[first] = end - first
-        shares[np.ix_(doubtful, columns)] = UNKNOWN
+        shares[np.flatnonzero(doubtful)[:, None], columns] = UNKNOWN
     lengths[doubtful] = 0
     return Targets(shares, lengths)
 
@@ -68,10 +69,6 @@ def from_teacher(scores: Scores, tokens: Tokens, heads: Heads) -> Targets:
     spans, lengths = find_spans(scores, tokens, heads), np.zeros(len(shares), np.uint8)
     lengths[spans.first] = spans.last + 1 - spans.first
     return Targets(rounded, lengths)
-
-
-def _parts(ad: Ad, heads: Heads) -> list[tuple[Sequence[Skill | Fact] | None, bool]]:
-    return [(ad.skills, heads.skill_kinds > 0), (ad.facts, len(heads.kind_labels) > heads.skill_kinds)]
 
 
 def _sentence_starts(tokens: Tokens) -> NDArray[np.uint8]:
@@ -95,5 +92,5 @@ def _near_glued_words(tokens: Tokens, ad: Ad) -> NDArray[np.bool_]:
         place = tokens.starts[joint]
         around = next((span for span in ad.spans if span.start <= place <= span.end), None)
         is_marked_apart = around is not None and place in (around.start, around.end)
-        joints[joint] = not is_marked_apart and (around is None or around.kind not in ("tool", "title", "benefit"))
+        joints[joint] = not is_marked_apart and (around is None or around.kind in _PLAIN_KINDS)
     return np.convolve(joints, np.ones(7))[4 : len(joints) + 4] > 0

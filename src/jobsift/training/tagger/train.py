@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import torch
+from msgspec.structs import replace as replace_fields
 
 from jobsift.ad import Ad
 from jobsift.errors import InputError
@@ -17,8 +17,9 @@ from jobsift.training.tagger import export
 from jobsift.training.tagger.corpus import Corpus
 from jobsift.training.tagger.fit import Recipe, fit
 from jobsift.training.tagger.folder import model_folder
-from jobsift.training.tagger.labels import PARTS, describe, is_labelled
+from jobsift.training.tagger.labels import describe, is_labelled
 from jobsift.training.tagger.network import Network
+from jobsift.training.tagger.targets import ANY_KIND
 
 FROM_NOTHING = Recipe(passes=9)
 # Predicted labels are many and checked ones are right, so the checked ones have the last word.
@@ -27,6 +28,7 @@ FINISHING = Recipe(passes=1, layer_rate=5e-4, table_rate=0.01, pair_rate=0.01)
 ADAPTING = Recipe(passes=12, layer_rate=5e-4, table_rate=0.02, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
 EXTENDING = replace(ADAPTING, passes=30, layer_rate=2e-3, table_rate=0.05, pair_rate=0.05)
+_LABELS = {"sections": "sections", "skills": "skill_kinds", "facts": "fact_kinds"}  # a part's field in a card
 _SAMPLE = 100  # ads that fix the scales of the 8-bit layers
 
 
@@ -36,28 +38,35 @@ def train_tagger(
     *,
     base: Path | None = None,
     teacher: Path | None = None,
+    replace_kinds: bool = False,
     passes: int | None = None,
     width: int = 80,
     seed: int = 0,
     report: Callable[[str], None] = lambda message: None,
 ) -> None:
-    """Ads without any label are learned from the teacher's probabilities, or skipped if there is no teacher."""
+    """Ads without any label are learned from the teacher's probabilities, or skipped if there is no teacher.
+
+    Records that use only kinds of their own add them to the base model's, or with `replace_kinds` take their place.
+    Section labels of their own always do, since a sentence has only one.
+    """
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     start, expert = (None if folder is None else load_tagger(folder) for folder in (base, teacher))
-    card = _card(ads, start, expert)
+    own = _other_schemes(ads, start.card) if start else set()
+    dropped = own if replace_kinds else own & {"sections"}
+    card = _card(ads, start, expert, dropped)
     if base is None or start is None:
         network, recipe = Network(width, len(card.heads.names)), FROM_NOTHING
     else:
         network = _with_heads(export.load(base), start.card, card)
-        recipe = ADAPTING if msgspec.structs.replace(start.card, name=card.name) == card else EXTENDING
+        recipe = ADAPTING if replace_fields(start.card, name=card.name) == card else EXTENDING
     recipe = replace(recipe, passes=passes or recipe.passes)
 
     with model_folder(output) as folder:
         corpus = Corpus(card.heads, random)
         for ad in ads:
             if is_labelled(ad):
-                corpus.add(_completed(ad, start, card) if start else ad)
+                corpus.add(_completed(ad, start, own - dropped, dropped) if start else ad)
             elif expert:
                 corpus.add(ad, expert)
         if not (corpus.checked or corpus.predicted):
@@ -70,11 +79,11 @@ def train_tagger(
         export.save(network, card, Batch(sample), folder)
 
 
-def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None) -> Card:
+def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None, dropped: set[str]) -> Card:
     if start and start.card.encoder != "hashed":
         raise InputError(f"training goes on only from a fast tagger, and {start.name} is a teacher: use --teacher")
-    known = expert or start
-    card = describe(ads, "tagger", "hashed", known.card if known else None)
+    known = expert.card if expert else start and replace_fields(start.card, **{_LABELS[part]: [] for part in dropped})
+    card = describe(ads, "tagger", "hashed", known)
     if expert and card.heads.names != expert.heads.names:
         raise InputError(f"the records use labels that the teacher {expert.name} does not know")
     return card
@@ -92,18 +101,27 @@ def _with_heads(network: Network, old: Card, new: Card) -> Network:
     return network
 
 
-def _completed(ad: Ad, start: Tagger, card: Card) -> Ad:
-    """Fill what was not labelled with the starting model's own results, so that it is not forgotten."""
+def _completed(ad: Ad, start: Tagger, extended: set[str], dropped: set[str]) -> Ad:
+    """Add the starting model's own results for what was not labelled, so that it is not forgotten."""
     if ad.language and ad.language not in start.languages:
         return ad
-    found = start.label(Batch([ad]))[0]
-    ad = msgspec.structs.replace(ad)
-    if ad.sections is None and card.sections == start.card.sections:
+    found, given = start.label(Batch([ad]))[0], ad.spans
+    ad = replace_fields(ad)
+    if ad.sections is None and "sections" not in dropped:
         ad.sections = found.sections
-    given = ad.spans
-    for part, kinds in zip(PARTS[1:], (card.skill_kinds, card.fact_kinds), strict=True):
-        spans = getattr(found, part)
-        if getattr(ad, part) is None and spans is not None and all(span.kind in kinds for span in spans):
+    for part in "skills", "facts":
+        own, spans = getattr(ad, part), getattr(found, part)
+        if spans is not None and part not in dropped and (own is None or part in extended):
             free = [span for span in spans if all(span.end <= s.start or s.end <= span.start for s in given)]
-            setattr(ad, part, [msgspec.structs.replace(span, confidence=None) for span in free])
+            setattr(ad, part, [*(own or ()), *(replace_fields(span, confidence=None) for span in free)])
     return ad
+
+
+def _other_schemes(ads: Sequence[Ad], card: Card) -> set[str]:
+    """The parts in which the records use only labels of their own."""
+    used = {
+        "sections": {section.label for ad in ads for section in ad.sections or ()},
+        "skills": {skill.kind for ad in ads for skill in ad.skills or ()} - {ANY_KIND},
+        "facts": {fact.kind for ad in ads for fact in ad.facts or ()} - {ANY_KIND},
+    }
+    return {part for part, labels in used.items() if labels and labels.isdisjoint(getattr(card, _LABELS[part]))}
