@@ -24,6 +24,9 @@ DENIED = [
     "This is not a {b:remote} position.",
     "{b:Dental}, {b:vision} and {b:life insurance} are not provided.",
     "{b:Home Office}: Nein",
+    "Der Start ist auch ohne {q:Studium} möglich",
+    "Candidates without {h:sales} experience will be considered",
+    "No {t:SQL} experience required",
 ]
 KEPT = [
     "You will not only support {h:budgeting} but lead it.",
@@ -45,6 +48,16 @@ KEPT = [
     "Ties? No\n{t:Python}",
     "No? {t:Python} then.",
     "Maschinenbau ohne {j:Schichtleiter}",
+    "Kein Tag ohne {t:Python}",
+    "Ohne {s:Teamfähigkeit} geht bei uns wenig",
+    "Candidates without a {q:driving licence} are turned down",
+    "Applicants with no {q:degree} are ineligible",
+    "If you have no {q:CDL}, please do not apply",
+    "Zuschuss, wenn kein {b:Firmenwagen} genutzt wird",
+    "Interesse am {h:Personalwesen} – Vorkenntnisse sind nicht nötig",
+    "Freude am {h:Verkauf} (Erfahrung nicht erforderlich)",
+    "Experience with No {t:SQL} databases",
+    "It depends on location, and does not include {b:bonus}",
 ]
 
 
@@ -67,6 +80,8 @@ def test_false_alarms_change_nothing(read, marked):
         ("You know {t:Python}, {t:Rust} is not required.", ["Python"]),
         ("You know {t:Python} and a {q:degree} is not required.", ["Python"]),
         ("{t:Python} required, no {q:degree} needed", ["Python"]),
+        ("Must know {t:Python} and {t:Rust} is not required", ["Python"]),
+        ("Gute {l:Deutschkenntnisse}, {l:Englisch} oder {l:Polnisch} sind nicht nötig", ["Deutschkenntnisse"]),
     ],
 )
 def test_a_denial_ends_with_its_list(read, marked, kept):
@@ -80,6 +95,9 @@ def test_a_denial_ends_with_its_list(read, marked, kept):
         "{t:Figma} experience is not essential",
         "{t:Figma} ist nicht zwingend erforderlich",
         "{t:Figma} ist kein Muss",
+        "{t:Figma} ist nicht zwingend, Neugier schon",
+        "Some {t:Figma} experience (not required!)",
+        "{t:Figma} is not required but would set you apart",
     ],
 )
 def test_a_soft_denial_makes_a_skill_optional(read, marked):

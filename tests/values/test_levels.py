@@ -20,6 +20,25 @@ def test_education(level, qualifications):
 
 
 @pytest.mark.parametrize(
+    ("marked", "level"),
+    [
+        ("{q:Hochschulstudium} (Master/Diplom)", "master"),
+        ("{q:Studium} (Bachelor oder Master)", "bachelor"),
+        ("{q:Studium} (idealerweise Master)", "bachelor"),
+        ("{q:Bachelor} (Master möglich)", "bachelor"),
+        ("{q:Diplom} (FH)", "bachelor"),
+        ("{q:Dipl.-Ing. (FH)}", "bachelor"),
+        ("{q:Diplom-Kaufmann}", "master"),
+        ("{q:Personalfachkauffrau}", "associate"),
+        ("{q:Stu\xaddi\xadum}", "bachelor"),
+        ("{q:post-secondary education}", None),
+    ],
+)
+def test_education_in_context(read, marked, level):
+    assert read(marked).skills[0].level == level
+
+
+@pytest.mark.parametrize(
     ("marked", "levels"),
     [
         ("Sehr gute {l:Deutsch}- und {l:Englischkenntnisse}", ["very-good", "very-good"]),
@@ -36,6 +55,14 @@ def test_education(level, qualifications):
         ("{l:Englisch} Gute Nerven", [None]),
         ("Good manners\n{l:Spanish}\nExcellent teamwork", [None]),
         ("{l:English}, driving licence C1", [None]),
+        ("Sehr gute {l:Deutsch}- und {l:Englischkenntnisse} (mind. C1)", ["C1", "C1"]),
+        ("Sehr gute {l:Deutsch}- und gute {l:Englischkenntnisse} (B2)", ["very-good", "B2"]),
+        ("Gute {l:Deutschkenntnisse}, mindestens B2", ["B2"]),
+        ("Fluent {l:German}, at least B2 {l:English}", ["fluent", "B2"]),
+        ("{l:Deutschkenntnisse} der Niveaustufe C 1", ["C1"]),
+        ("{l:Englischgrundkenntnisse}", ["basic"]),
+        ("ﬂuent {l:English}", ["fluent"]),
+        ("verhandlungs\xadsicheres {l:Deutsch}", ["business"]),
     ],
 )
 def test_language(read, marked, levels):

@@ -48,12 +48,54 @@ SALARIES = [
     ("{m:$64,000}\nMonthly team lunch", 64000, 64000, "USD", None),
     ("We pay ${m:130,000}.", 130000, 130000, "USD", None),
     ("im ersten Jahr 1.{m:240,50 €}", 1240.5, 1240.5, "EUR", None),
+    ("{m:$35.00/hr}. - $42.00/hr.", 35, 42, "USD", "hour"),
+    ("£31,000 to {m:£36,500} a year", 31000, 36500, "GBP", "year"),
+    ("Gehalt: {m:3}.400 bis 3.900 € pro Monat", 3400, 3900, "EUR", "month"),
+    ("Salary: 45-{m:55k}", 45000, 55000, None, None),
+    ("Pay: {m:$17}.50 per hour", 17.5, 17.5, "USD", "hour"),
+    ("Tier 2-{m:$24.76 hourly}", 24.76, 24.76, "USD", "hour"),
+    ("{m:Tier 2 - $24.76 hourly}", 24.76, 24.76, "USD", "hour"),
+    ("{m:£30,000} - 25 days holiday", 30000, 30000, "GBP", None),
+    ("{m:$50,000} - 401k match", 50000, 50000, "USD", None),
+    ("{m:$50,000} - $2,000 for books", 50000, 50000, "USD", None),
+    ("{m:EUR 51.200,40/38},5 Wochenstunden", 51200.4, 51200.4, "EUR", None),
+    ("{m:$16 per hour or $33,280 per year}", 16, 16, "USD", "hour"),
+    ("{m:$70,000K - 90,000K}", 70000, 90000, "USD", None),
+    ("{m:$15.375 per hour}", 15.375, 15.375, "USD", "hour"),
+    ("{m:$28.8462 - $35.1000 Hourly}", 28.85, 35.1, "USD", "hour"),
+    ("{m:Stundenlohn 15€50}", 15.5, 15.5, "EUR", "hour"),
+    ("{m:₹8 - 12 lakhs per annum}", 800000, 1200000, "INR", "year"),
+    ("{m:INR 12-18 LPA}", 1200000, 1800000, "INR", "year"),
+    ("{m:€ 3.000 brutto (14 x pro Jahr}", 3000, 3000, "EUR", "month"),
+    ("Gehalt 14 x jährlich {m:€ 3.000 brutto}", 3000, 3000, "EUR", "month"),
+    ("{m:€ 2.900} (14-mal jährlich)", 2900, 2900, "EUR", "month"),
+    ("{m:$65,000 paid weekly}", 65000, 65000, "USD", None),
+    ("{m:$1,650 weekly pay}", 1650, 1650, "USD", "week"),
+    ("{m:52.000 € ja\u0308hr\xadlich}", 52000, 52000, "EUR", "year"),
+    ("Salary including car allowance: {m:£48,000}", 48000, 48000, "GBP", None),
+    ("Grundgehalt + Provision: {m:70.000 €}", 70000, 70000, "EUR", None),
+    ("Gehalt: {m:3.200 €} Schichtzulage Jobrad", 3200, 3200, "EUR", None),
 ]
 
 
 @pytest.mark.parametrize(("marked", "low", "high", "currency", "period"), SALARIES)
 def test_salary(read, marked, low, high, currency, period):
     assert read(marked).facts[0].value == Value(min=low, max=high, currency=currency, period=period)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Night shift differential - {m:$4.00 / hour}",
+        "plus a location allowance of {m:£4,000 per annum}",
+        "and a {m:$10,000} signing bonus",
+        "{m:20.000 € Provision}",
+        "{m:low to mid 70's annually}",
+        "$95,000 + {m:super}",
+    ],
+)
+def test_what_is_no_base_pay_has_no_value(read, marked):
+    assert read(marked).facts[0].value is None
 
 
 @pytest.mark.parametrize("grade", ["Entgeltgruppe 9b TVöD", "E 13/14 TV-L", "Band 8a", "GS-12", "A 7m bis A 9", "TV-V"])
@@ -88,6 +130,18 @@ def test_a_grade_beside_an_amount():
         ("no less than {y:two years}", 2, None),
         ("{y:2 years} or less", None, 2),
         ("with 3-{y:5 years} behind you", 3, 5),
+        ("Skills4 - {y:6 years}", 4, 6),
+        ("{y:ten (10}) to fifteen (15) years", 10, 15),
+        ("zwei bis {y:drei Jahre}", 2, 3),
+        ("over 5.{y:5 years}", 5.5, None),
+        ("{y:at least 6}\nmonths", 0.5, None),
+        ("Level 2 - {y:5 years}", 5, None),
+        ("Analyst 10 - {y:One year}", 1, None),
+        ("{y:1 year and 6 months}", 1.5, None),
+        ("{y:a year or two}", 1, 2),
+        ("{y:mindestens 4 Semester}", 2, None),
+        ("{y:≥ 5 J}.", 5, None),
+        ("Experience: {y:0-3}", 0, 3),
     ],
 )
 def test_experience(read, marked, least, most):
@@ -99,6 +153,21 @@ def test_experience(read, marked, least, most):
 )
 def test_no_years_are_guessed(vague):
     assert parse_experience(vague) is None
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "within the last {y:5 years}",
+        "in den {y:letzten drei Jahren}",
+        "{y:at least 21 years} of age",
+        "Age: {y:20–26 years}",
+        "Du bist {y:mindestens 18 Jahre} alt",
+        "{y:2:1 degree}",
+    ],
+)
+def test_other_numbers_are_no_experience(read, marked):
+    assert read(marked).facts[0].value is None
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

@@ -1,15 +1,16 @@
 """Numbers for pay and experience, levels for languages and qualifications, and what an ad denies."""
 
 from jobsift.ad import Ad
+from jobsift.meaning.values import figures
 from jobsift.meaning.values.denials import drop_denied
 from jobsift.meaning.values.experience import parse_experience
-from jobsift.meaning.values.levels import education_level, set_language_levels
+from jobsift.meaning.values.levels import qualification_level, set_language_levels
 from jobsift.meaning.values.salary import parse_salary
 from jobsift.meaning.values.summary import EDUCATION_LEVELS, Summary, summarize
 
 __all__ = ["EDUCATION_LEVELS", "Summary", "read_values", "summarize"]
 
-_PARSERS = {"salary": parse_salary, "experience": parse_experience}
+_PARSERS = {"salary": (figures.SALARY, parse_salary), "experience": (figures.EXPERIENCE, parse_experience)}
 _REACH = 60  # characters of context on each side
 _LONGEST = 300  # a longer span is a labelling fault, not a figure
 
@@ -20,12 +21,13 @@ def read_values(ad: Ad) -> None:
     drop_denied(ad)
     for fact in ad.facts or ():
         if fact.kind in _PARSERS and len(fact.text) <= _LONGEST:
-            after = text[fact.end : fact.end + _REACH].partition("\n")[0]
-            fact.value = _PARSERS[fact.kind](fact.text, _lead_in(text, fact.start), after)
+            pattern, parse = _PARSERS[fact.kind]
+            start, end = figures.whole_figure(pattern, text, fact.start, fact.end)
+            fact.value = parse(text[start:end], _lead_in(text, start), text[end : end + _REACH].partition("\n")[0])
     languages = []
     for skill in ad.skills or ():
         if skill.kind == "qualification":
-            skill.level = education_level(skill.text[:_LONGEST].lower())
+            skill.level = qualification_level(skill.text[:_LONGEST], text[skill.end : skill.end + _REACH])
         elif skill.kind == "language":
             languages.append(skill)
     if languages:

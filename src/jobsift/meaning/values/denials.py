@@ -23,10 +23,16 @@ def _words(*keys: str) -> str:
 
 _BEFORE = re.compile(rf"(?:\b|(?=n't))({_words('before')})(?: {_words('filler')})*$")
 _AFTER = re.compile(
-    rf"(?:[ (:-]|{_words('carrier')}(?:\b|(?=n't)))*+({_words('after')})\b| ?[:?] ?{_words('answer')}[.!]?$"
+    # Behind a dash or a bracket, a noun is a new subject: "Interesse an Technik - Vorkenntnisse nicht nötig".
+    rf"(?: |-(?! )|{_words('carrier')}(?:\b|(?=n't)))*+[ (:-]*+{_words('after')}\b"
+    rf"| ?[:?] ?{_words('answer')}[.!]?$"
 )
 _LACK = re.compile(rf"{_words('lack')} ({_words('perk')}\b)?")
-_SOFTENER, _NEGATION = (re.compile(rf"\b{_words(key)}\b") for key in ("softener", "negation"))
+_NEGATION, _DEMAND, _PERMIT = (re.compile(rf"\b{_words(key)}\b") for key in ("negation", "demand", "permit"))
+_SOFTENER = re.compile(rf"\(|\b{_words('softener')}\b")
+_WITHOUT = re.compile(_words("without"))
+_BARE = re.compile(rf"(?:[ )-]|{_words('carrier')})*+")
+_NAME = re.compile(_words("name"))
 _WELCOME = re.compile(rf"\b{_words('contrast')}\b.*\b{_words('welcome')}\b")
 _FALSE_ALARM = re.compile(rf"\b{_words('false_alarm')}\b")
 _EITHER = re.compile(rf"[-,]* ?(?:/|{_words('either')})(?: {_words('filler')})*")
@@ -85,7 +91,11 @@ def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> r
         return range(0)
     listed = _list(text, spans, first, 1)
     rest = _rest_of_sentence(text, spans[listed[-1]].end)
-    if _NEGATION.search(_CLAUSE_END.split(rest)[0]):
+    clause = _CLAUSE_END.split(rest)[0]
+    if _NEGATION.search(clause) or _NAME.match(f"{match[0]} {_rest_of_sentence(text, span.start)}"):
+        return range(0)
+    # What follows "without X" decides, and it may as well be a demand: "Ohne Teamgeist geht wenig".
+    if _WITHOUT.fullmatch(match[1]) and not (_BARE.fullmatch(clause) or _PERMIT.search(f"{before} {clause}")):
         return range(0)
     return _unless_welcome(text, spans, listed, match[0])
 
@@ -93,10 +103,17 @@ def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> r
 def _denied_from_after(text: str, spans: list[Span], last: int) -> range:
     end = spans[last].end
     match = _AFTER.match(_rest_of_sentence(text, end))
-    return _unless_welcome(text, spans, _list(text, spans, last, -1), match[0]) if match else range(0)
+    if not match:
+        return range(0)
+    listed = _list(text, spans, last, -1)
+    # In "you must know Python and Rust is not required", the list's start belongs to another clause.
+    start = spans[listed[0]].start
+    if _DEMAND.search(plain(_SENTENCE_END.split(text[max(start - _REACH, 0) : start])[-1])):
+        listed = _list(text, spans, last, -1, only_or=True)
+    return _unless_welcome(text, spans, listed, match[0])
 
 
-def _list(text: str, spans: list[Span], index: int, step: int) -> range:
+def _list(text: str, spans: list[Span], index: int, step: int, only_or: bool = False) -> range:
     """The span with the others of its list, going forwards or backwards. Commas count only in a list with an "or"."""
     reached = far = index
     closed = False
@@ -107,6 +124,8 @@ def _list(text: str, spans: list[Span], index: int, step: int) -> range:
             break
         gap = plain(gap)
         far += step
+        if only_or and not _EITHER.fullmatch(gap):
+            break
         # "No cold calls and flexible hours" denies one thing, but "Finanz- und Lohnbuchhaltung" is one phrase.
         if _EITHER.fullmatch(gap) or (_BOTH.fullmatch(gap) and (step < 0 or gap[0] == "-")):
             reached, closed = far, True

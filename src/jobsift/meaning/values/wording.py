@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from importlib.resources import files
@@ -17,13 +18,21 @@ for _language in ("en", "de"):
 WORD_START, WORD_END = r"(?<![^\W\d])", r"(?![^\W\d])"
 # For patterns that may also begin or end with a sign ("/hour", "US$").
 _START, _END = rf"(?:{WORD_START}|(?!\w))", rf"(?:{WORD_END}|(?<!\w))"
-_PLAIN = {"*": " ", "\\": ""} | dict.fromkeys("’‘´`", "'") | dict.fromkeys("‐‑‒–—―−", "-")
+_PLAIN = {"*": " ", "ﬁ": "fi", "ﬂ": "fl"} | dict.fromkeys("\\\xad\u200b", "")
+_PLAIN |= dict.fromkeys("’‘´`", "'") | dict.fromkeys("‐‑‒–—―−", "-")
 _FANCY = re.compile(f"[{re.escape(''.join(_PLAIN))}]")
 
 
 def plain(text: str) -> str:
     """The text in lower case, with one kind of space, dash and apostrophe, and without Markdown's marks."""
-    return " ".join(_FANCY.sub(lambda match: _PLAIN[match[0]], text).lower().split())
+    return " ".join(folded(text).split())
+
+
+def folded(text: str) -> str:
+    """As `plain`, but with the white space as it is."""
+    if text.isascii():
+        return text.replace("*", " ").replace("\\", "").replace("`", "'").lower()
+    return _FANCY.sub(lambda match: _PLAIN[match[0]], unicodedata.normalize("NFC", text)).lower()
 
 
 def any_of(table: str, *keys: str) -> str:
