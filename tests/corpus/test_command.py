@@ -160,3 +160,13 @@ def test_a_reader_that_has_seen_enough_causes_no_noise(make_ads):
         assert json.loads(process.stdout.readline())["id"] == "0"
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
+
+
+def test_a_run_that_analyses_nothing_leaves_earlier_results(command, tmp_path):
+    (tmp_path / "ads.csv").write_text("id,text\n1,Köchin gesucht\n", encoding="cp1252")
+    (tmp_path / "results.jsonl").write_text("earlier", encoding="utf-8")
+    code, _, messages = command(tmp_path / "ads.csv", "-o", tmp_path / "results.jsonl")
+    assert code == 1
+    assert "is left as it was" in messages and "--encoding cp1252" in messages
+    assert (tmp_path / "results.jsonl").read_text(encoding="utf-8") == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2

@@ -99,10 +99,15 @@ def analyze_files(
                 for chunk, (part, summary) in pool.map(encode, chunks):
                     work.add(chunk, part, summary)
                     observer.update(work.done.summary.ads, chunk.share)
-                work.finish(writer)
-                return replace(work.done.summary, resumed=resumed)
+                total = work.done.summary
+                if total.analysed or not path.exists():
+                    work.finish(writer)
+                    return replace(total, resumed=resumed)
         except (OSError, sqlite3.Error) as error:
             raise JobsiftError(f"cannot write {path}: {_reason(error)}.{how_to_resume(path)}") from error
+    # A forgotten option must not cost the results of an earlier run.
+    causes = "".join(f": {cause}" for _, cause in total.first_errors[:1])
+    raise InputError(f"no ad could be analysed, so {path} is left as it was{causes}")
 
 
 def how_to_resume(output: Path) -> str:
