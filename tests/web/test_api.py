@@ -84,7 +84,6 @@ def test_a_batch_keeps_its_order_and_goes_on_after_an_error(client):
         ("/analyze", b"", "not JSON"),
         ("/analyze", b'{"text": ', "not JSON"),
         ("/analyze", '{"text": "Bürokraft"}'.encode("cp1252"), "UTF-8"),
-        ("/analyze", b'{"text": "half an emoji \\ud83d here"}', "surrogate"),
         ("/analyze", b'{"meta": {"a": ' + b"[" * 100_000, "not JSON"),
         ("/analyze", b"{}", "missing required field `text`"),
         ("/analyze", b'{"txt": "nurse"}', "unknown field `txt`"),
@@ -194,3 +193,27 @@ def test_openapi_is_complete_and_its_examples_work(client):
 @pytest.mark.parametrize("path", ["/", "/docs"])
 def test_pages_forbid_other_hosts(client, path):
     assert "default-src 'self'" in client.get(path).headers["content-security-policy"]
+
+
+def test_naming_a_language_does_not_load_the_model_again(client, monkeypatch):
+    monkeypatch.setattr("jobsift.analyzer.load_tagger", lambda _: pytest.fail("the model was loaded again"))
+    assert client.post("/analyze", json={"text": ENGLISH, "language": "DE"}).json()["language"] == "de"
+    assert client.post("/analyze", json={"text": ENGLISH}).json()["language"] == "en"
+
+
+def test_one_odd_ad_does_not_spoil_a_batch(client):
+    ads = [f"{ENGLISH}\ud83d", {"text": "<div>" * 3000 + "</div>", "markup": True, "id": "2"}]
+    cut, nested = client.post("/analyze/batch", content=json.dumps({"ads": ads})).json()["ads"]
+    assert (cut["text"], cut["error"]) == (ads[0], None)
+    assert nested["id"] == "2" and "nested" in nested["error"]
+
+
+def test_rows_by_skill_need_csv(client):
+    answer = client.post("/analyze/batch?rows=skill", json={"ads": [ENGLISH]})
+    assert (answer.status_code, answer.json()["detail"]) == (422, "rows=skill is for CSV: add format=csv")
+
+
+@pytest.mark.parametrize("route", ["/analyze", "/curves", "/analyze/batch?format=csv", "/analyze/batch?format=parquet"])
+def test_half_an_emoji_is_accepted_everywhere(client, route):
+    ad = {"text": f"\ud83d {ENGLISH}", "id": "\ud83d", "meta": {"\ud83d": "\ud83d"}}
+    assert client.post(route, content=json.dumps({"ads": [ad]} if "batch" in route else ad)).status_code == 200

@@ -1,5 +1,6 @@
 """Reads request bodies, and never more of one than the limit."""
 
+import json
 from typing import NoReturn, TypeVar
 
 import anyio
@@ -39,10 +40,11 @@ async def read_json(request: Request, message: type[Message]) -> Message:
     """The body as this message, whatever its content type says: `curl -d` calls everything a form."""
     body = await read_bytes(request)
     try:
-        return msgspec.json.decode(body.decode("utf-8-sig"), type=message)
+        # msgspec's own decoder refuses half an emoji, which JavaScript leaves when it cuts a text short.
+        return msgspec.convert(json.loads(body.decode("utf-8-sig")), message)
     except msgspec.ValidationError as error:
         raise InputError(f"the body has the wrong shape: {error}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"the body is not JSON in UTF-8: {error}") from error
 
 

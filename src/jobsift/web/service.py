@@ -1,7 +1,6 @@
 """The work behind each route. It takes processor time, so the routes run it in a thread."""
 
 from collections.abc import Iterable
-from copy import copy
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,15 +57,18 @@ class Service:
     def _for(self, language: str | None) -> Analyzer:
         if language is None:
             return self.analyzer
-        if language not in self.analyzer.languages and language != self.analyzer.language:
+        if language.lower() not in self.analyzer.languages:
             raise InputError(f"language must be one of {', '.join(sorted(self.analyzer.languages))}, got {language!r}")
-        twin = copy(self.analyzer)  # shares the models and their lock
-        twin.language = language
+        # The twin shares the models and their lock. `copy` would load them again, as pickling does.
+        twin = object.__new__(type(self.analyzer))
+        vars(twin).update(vars(self.analyzer), language=language.lower())
         return twin
 
 
 def encode(results: Results, format: Format, rows: Rows) -> bytes:
     """The results as JSON, or as the file that `jobsift analyze -o` would write."""
+    if rows != "ad" and format != "csv":
+        raise InputError("rows=skill is for CSV: add format=csv")
     if format == "json":
         return files.encode_json(results)
     with TemporaryDirectory() as folder:
@@ -76,8 +78,12 @@ def encode(results: Results, format: Format, rows: Rows) -> bytes:
 
 
 def _to_ad(request: AdRequest) -> Ad:
-    text = files.clean_text(request.text) if request.markup else request.text
-    return Ad(id=None if request.id is None else str(request.id), text=text, meta=request.meta)
+    ad = Ad(id=None if request.id is None else str(request.id), meta=request.meta)
+    try:
+        ad.text = files.clean_text(request.text) if request.markup else request.text
+    except InputError as error:
+        ad.error = str(error)
+    return ad
 
 
 def _succeeded(ad: Ad) -> Ad:
