@@ -26,6 +26,7 @@ DENIED = [
     "{b:Home Office}: Nein",
     "Der Start ist auch ohne {q:Studium} möglich",
     "Candidates without {h:sales} experience will be considered",
+    "You need not have a {q:degree}",
     "No {t:SQL} experience required",
 ]
 KEPT = [
@@ -48,6 +49,9 @@ KEPT = [
     "Ties? No\n{t:Python}",
     "No? {t:Python} then.",
     "Maschinenbau ohne {j:Schichtleiter}",
+    "{b:Remote work} is not only possible, it is encouraged",
+    "{b:Health insurance} is not available until day 90",
+    "Ohne {b:Homeoffice}? Nicht bei uns",
     "Kein Tag ohne {t:Python}",
     "Ohne {s:Teamfähigkeit} geht bei uns wenig",
     "Candidates without a {q:driving licence} are turned down",

@@ -61,6 +61,7 @@ def test_education_in_context(read, marked, level):
         ("Fluent {l:German}, at least B2 {l:English}", ["fluent", "B2"]),
         ("{l:Deutschkenntnisse} der Niveaustufe C 1", ["C1"]),
         ("{l:Englischgrundkenntnisse}", ["basic"]),
+        ("Keine perfekten {l:Deutschkenntnisse} nötig", [None]),
         ("ﬂuent {l:English}", ["fluent"]),
         ("verhandlungs\xadsicheres {l:Deutsch}", ["business"]),
     ],

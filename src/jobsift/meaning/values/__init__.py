@@ -23,6 +23,8 @@ def read_values(ad: Ad) -> None:
         if fact.kind in _PARSERS and len(fact.text) <= _LONGEST:
             pattern, parse = _PARSERS[fact.kind]
             start, end = figures.whole_figure(pattern, text, fact.start, fact.end)
+            if start < fact.start and any(start < skill.end <= fact.start for skill in ad.skills or ()):
+                start = fact.start  # "Python 3 - 5 years"
             fact.value = parse(text[start:end], _lead_in(text, start), text[end : end + _REACH].partition("\n")[0])
     languages = []
     for skill in ad.skills or ():

@@ -95,7 +95,8 @@ def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> r
     if _NEGATION.search(clause) or _NAME.match(f"{match[0]} {_rest_of_sentence(text, span.start)}"):
         return range(0)
     # What follows "without X" decides, and it may as well be a demand: "Ohne Teamgeist geht wenig".
-    if _WITHOUT.fullmatch(match[1]) and not (_BARE.fullmatch(clause) or _PERMIT.search(f"{before} {clause}")):
+    is_bare = _BARE.fullmatch(clause) and not text.startswith("?", spans[listed[-1]].end)
+    if _WITHOUT.fullmatch(match[1]) and not (is_bare or _PERMIT.search(f"{before} {clause}")):
         return range(0)
     return _unless_welcome(text, spans, listed, match[0])
 

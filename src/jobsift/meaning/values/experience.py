@@ -57,6 +57,8 @@ def _years(text: str) -> tuple[list[float], str, str]:
     # "Three (3) years" says one number twice.
     second = next((match for match in matches[1:] if _RANGE.search(span, first.end(), match.start())), None)
     ends = [first, second] if second else [first]
+    if second and _number(first) > _number(second) and not _UNIT.search(span, first.end(), second.start()):
+        ends = [second]  # "Windows 10 - 2 years"
     years, behind = [], ""
     for match in ends:
         unit = _UNIT.search(span, match.end())

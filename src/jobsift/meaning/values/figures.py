@@ -10,7 +10,7 @@ _TO = rf" ?(?:{_DASH}|{any_of('amount', 'to')}) ?"
 _SIGN = r"(?:[$£€]|EUR|CHF|USD|GBP)"
 _NUMBER = r"\d++(?:[.,'’]\d++)*+"
 _MONEY = (
-    rf"(?:{_SIGN} ?{_NUMBER}(?:k\b)?|{_NUMBER} ?(?:k? ?{_SIGN}(?:os?)?(?!\d)|k\b)"
+    rf"(?:{_SIGN} ?{_NUMBER}(?:k\b)?|{_NUMBER} ?(?:(?:k|mio\.?|tsd\.?)? ?{_SIGN}(?:os?)?(?!\d)|k\b)"
     r"|\d{1,3}(?:[.,'’]\d{3})+(?:[.,]\d\d)?(?![.,]?\d))"
 )
 SALARY = re.compile(

@@ -25,7 +25,7 @@ _FILLERS = frozenset([*WORDING["language"]["filler"], *_VERY, *"-+"])
 _SPANNING = frozenset([*WORDING["language"]["to"], *"/-"])
 _OPENERS = frozenset("(:[")
 _LIST = _JOINERS | frozenset("-,/&")
-_LEAST = frozenset(WORDING["language"]["least"])
+_LEAST, _NEGATIONS = (frozenset(WORDING["language"][key]) for key in ("least", "negation"))
 _SPACED_CEFR = re.compile(r" (?<=\b[abc] )(?=[12]\b)")
 _BASICS = re.compile(rf"(?<=\w)(?={'|'.join(WORDING['language']['compound'])})")
 _TOKEN = re.compile(r"\w+|[^\w\s.]|\n|(?<!\bmin)(?<!\bmind)\.")
@@ -99,6 +99,8 @@ def _level_before(words: list[str]) -> str | None:
         if words[index] in _LEVELS:
             # Of "gute bis sehr gute", "B2/C1" and "business fluent", the first word counts.
             first = index - 1 - (index > 0 and words[index - 1] in _VERY)
+            if first >= 0 and words[first] in _NEGATIONS:
+                return None
             first -= first >= 0 and words[first] in _SPANNING
             return _level(words, first if first >= 0 and words[first] in _LEVELS else index)
         if not _is_filler(words, index):

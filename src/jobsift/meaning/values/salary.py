@@ -43,6 +43,7 @@ _FILLERS = re.compile(_FILLER)
 _LEADING_PERIOD = re.compile(
     rf"(?:{any_of('pay', 'noun')} ?\(?|(?<![\w/])(?!{any_of('pay', 'per')}\b)(?=\w))({any_of('period')})\b\)?{_FILLER}$"
 )
+_PER = re.compile(rf"{any_of('pay', 'per')}\.?|/")  # a span may end inside its period
 _OWN_PHRASE = re.compile(any_of("pay", "own_phrase"))
 _SCALE_WORD = re.compile(whole(any_of("pay", "grade", "scale")))
 _SUPPLEMENT = any_of("pay", "supplement")
@@ -87,7 +88,8 @@ def parse_salary(text: str, before: str = "", after: str = "") -> Value | None:
     if _is_supplement(amounts, marked, before, after):
         return None
     low, high = _limits(amounts, marked, before, after)
-    code, period = _read_after(after[:_AFTER])
+    last = span.rpartition(" ")[2]
+    code, period = _read_after((last if _PER.fullmatch(last) else "") + after[:_AFTER])
     value = Value(
         min=low,
         max=high,
@@ -160,7 +162,9 @@ def _ends(first: _Amount, second: _Amount) -> tuple[float, float]:
     low, high = first.total, second.total
     if low < 1000:
         low *= next((scale for scale in (second.scale, 1000) if scale > 1 and low * scale <= high), 1)
-    return round(low, 2), high
+    elif high < 1000 and second.scale == 1 and low <= high * first.scale:  # "$90K-110"
+        high *= first.scale
+    return round(low, 2), round(high, 2)
 
 
 def _is_supplement(amounts: list[_Amount], marked: str, before: str, after: str) -> bool:
