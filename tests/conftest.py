@@ -64,3 +64,11 @@ def page(browser):
         page.on("dialog", dismiss)
         yield page
     assert not faults
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    """No test reads or writes the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JOBSIFT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

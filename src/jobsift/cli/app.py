@@ -1,5 +1,7 @@
 """The command that the subcommands add themselves to."""
 
+from typing import Annotated
+
 import typer
 
 app = typer.Typer(
@@ -10,6 +12,16 @@ app = typer.Typer(
 )
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"jobsift {version('jobsift')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
     pass

@@ -25,9 +25,9 @@ FROM_NOTHING = Recipe(passes=9)
 # Predicted labels are many and checked ones are right, so the checked ones have the last word.
 FINISHING = Recipe(passes=1, layer_rate=5e-4, table_rate=0.01, pair_rate=0.01)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
-ADAPTING = Recipe(passes=12, layer_rate=5e-4, table_rate=0.02, pair_rate=0.02, batch_tokens=2500)
+ADAPTING = Recipe(passes=12, layer_rate=2e-4, table_rate=0.005, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
-EXTENDING = replace(ADAPTING, passes=30, layer_rate=2e-3, table_rate=0.05, pair_rate=0.05)
+EXTENDING = replace(ADAPTING, passes=20, layer_rate=1.5e-3, table_rate=0.004, pair_rate=0.004)
 _LABELS = {"sections": "sections", "skills": "skill_kinds", "facts": "fact_kinds"}  # a part's field in a card
 _SAMPLE = 100  # ads that fix the scales of the 8-bit layers
 
