@@ -45,6 +45,18 @@ def occupations(data, taxonomy):
         print(f"| {country} | {len(examples):,} | {precision(rank, examples, 1):.1f} | {100 * groups:.1f} |")
 
 
+def dev_titles(data, taxonomy):
+    """dev-groups.tsv has the model-labelled groups that are right for each title, often more than one."""
+    print("\n| language | titles | ISCO two-digit group |\n|---|---|---|")
+    lines = Path(__file__).with_name("dev-groups.tsv").read_text(encoding="utf-8").splitlines()
+    groups = {ad: right.split() for ad, right in (line.split("\t") for line in lines[1:])}
+    ads = [ad for ad in read_records(data / "labelled" / "dev.jsonl.xz") if ad.id in groups]
+    for language in "de", "en":
+        links = [(taxonomy.occupations.link(ad.meta["title"]), groups[ad.id]) for ad in ads if ad.language == language]
+        share = mean(link is not None and link[0].group[:2] in right for link, right in links)
+        print(f"| {language} | {len(links)} | {100 * share:.1f} |")
+
+
 def mentions(data, split):
     print("\n| language | mentions | linked |\n|---|---|---|")
     ads = list(read_records(data / "labelled" / f"{split}.jsonl.xz"))
@@ -70,6 +82,8 @@ def main():
     skills(given.data, taxonomy, given.split, models)
     if given.split == "test":
         occupations(given.data, taxonomy)
+    else:
+        dev_titles(given.data, taxonomy)
     mentions(given.data, given.split)
 
 

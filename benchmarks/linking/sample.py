@@ -1,9 +1,9 @@
 """Draws links, titles or values from labelled ads to be judged, as tab-separated lines with an empty `right` column.
 
-python benchmarks/linking/sample.py DATA links|titles|values [--split dev] > sample.tsv
+python benchmarks/linking/sample.py DATA links|titles|values [--split dev] [--seed N] > sample.tsv
 
 links: 200 random linked mentions a language. titles: 200 ads a language, from the labelled split and then, since it
-has fewer, from the unseen ones. values: every salary and experience span, with its value.
+has fewer, from the unseen ones, which the seed picks. values: every salary and experience span, with its value.
 """
 
 import argparse
@@ -51,8 +51,9 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("what", choices=samplers)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    random.seed(0)
+    random.seed(given.seed)
     ads = list(read_records(given.data / "labelled" / f"{given.split}.jsonl.xz"))
     if given.what == "titles" and given.split == "test":
         unseen = list(read_records(given.data / "unseen.jsonl.xz"))
