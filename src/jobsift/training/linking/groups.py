@@ -1,11 +1,10 @@
-"""Fits the model of titles' ISCO groups: python -m jobsift.training.linking.groups DATA OUT.npz
+"""Fits the model of titles' ISCO groups: python -m jobsift.training.linking.groups DATA LABELS OUT.npz
 
-groups.tsv has the model-labelled group of some training ads' titles, by the ad's id.
+LABELS is a table of training ads' ids and their titles' groups, such as benchmarks/linking/train-groups.tsv.
 """
 
 import sys
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,10 +32,10 @@ class Example(NamedTuple):
     weight: float
 
 
-def fit(data: Path) -> GroupModel:
+def fit(data: Path, labels: Path) -> GroupModel:
     listing = Source(data / "esco").occupations()
     linker = OccupationLinker(OccupationIndex.build(listing))
-    labelled = [Example(linker.read(title), group_number(group), 1) for title, group in labelled_titles(data)]
+    labelled = [Example(linker.read(title), group_number(group), 1) for title, group in labelled_titles(data, labels)]
     bundled = [
         Example(linker.read(title), linker.groups[place], _BUNDLED_WEIGHT)
         for place, title in bundled_titles(listing.entries)
@@ -45,8 +44,8 @@ def fit(data: Path) -> GroupModel:
     return regress([example for example in examples if len(example.reading.owners)])
 
 
-def labelled_titles(data: Path) -> Iterator[tuple[str, str]]:
-    lines = (files("jobsift.training.linking") / "groups.tsv").read_text(encoding="utf-8").splitlines()
+def labelled_titles(data: Path, labels: Path) -> Iterator[tuple[str, str]]:
+    lines = labels.read_text(encoding="utf-8").splitlines()
     groups = dict(line.split("\t") for line in lines[1:])
     for file in [*data.glob("labelled/train*"), *data.glob("machine-labelled*")]:
         yield from ((ad.meta["title"], groups[ad.id]) for ad in read_records(file) if ad.id in groups)
@@ -105,6 +104,6 @@ class _Adam:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit("usage: python -m jobsift.training.linking.groups DATA OUT.npz")
-    fit(Path(sys.argv[1])).save(Path(sys.argv[2]))
+    if len(sys.argv) != 4:
+        sys.exit("usage: python -m jobsift.training.linking.groups DATA LABELS OUT.npz")
+    fit(Path(sys.argv[1]), Path(sys.argv[2])).save(Path(sys.argv[3]))
