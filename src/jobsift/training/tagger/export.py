@@ -95,7 +95,7 @@ def save(network: Network, card: Card, sample: Batch, folder: Path) -> None:
 
 def load(folder: Path) -> Network:
     try:
-        with (folder / _LAYERS_FILE).open("rb") as file, np.load(file) as layers:
+        with (folder / _LAYERS_FILE).open("rb") as archive, np.load(archive) as layers:
             state = {name: torch.from_numpy(weights) for name, weights in layers.items()}
     except (OSError, EOFError, ValueError, BadZipFile) as error:
         raise ModelError(f"training cannot go on from {folder}: its {_LAYERS_FILE} is missing or damaged") from error

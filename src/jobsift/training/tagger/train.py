@@ -82,8 +82,8 @@ def train_tagger(
 def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None, dropped: set[str]) -> Card:
     if start and start.card.encoder != "hashed":
         raise InputError(f"training goes on only from a fast tagger, and {start.name} is a teacher: use --teacher")
-    known = expert.card if expert else start and replace_fields(start.card, **{_LABELS[part]: [] for part in dropped})
-    card = describe(ads, "tagger", "hashed", known)
+    kept = replace_fields(start.card, **{_LABELS[part]: [] for part in dropped}) if start else None
+    card = describe(ads, "tagger", "hashed", expert.card if expert else kept)
     if expert and card.heads.names != expert.heads.names:
         raise InputError(f"the records use labels that the teacher {expert.name} does not know")
     return card
