@@ -7,6 +7,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+# The tests' networks are tiny, and on a busy machine torch's threads only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",

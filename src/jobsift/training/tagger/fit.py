@@ -1,6 +1,7 @@
 """The training loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,9 +30,22 @@ class Recipe:
     pair_dropout: float = 0.3
 
 
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """The steps are so small that more threads gain little, and on a busy machine they wait for each other for ages."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+
+
+@_on_one_thread()
 def fit(network: Network, corpus: Corpus, recipe: Recipe, report: Callable[[int, float], None]) -> None:
     """Train in place, and report each pass's number and mean loss."""
-    torch.set_flush_denormal(True)
     examples = corpus.predicted + corpus.checked * (recipe.checked_weight if corpus.predicted else 1)
     tokens = sum(len(example.words) for example in examples)
     words = TableOptimizer(network.word_table, recipe.table_rate)
@@ -52,7 +66,6 @@ def fit(network: Network, corpus: Corpus, recipe: Recipe, report: Callable[[int,
             losses.append(loss.item())
         report(done + 1, float(np.mean(losses)))
     network.eval()
-    torch.set_flush_denormal(False)
 
 
 def _scores(
