@@ -5,6 +5,7 @@ python benchmarks/training_data.py DATA OUT.jsonl
 
 import json
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -29,6 +30,15 @@ def with_other_tools(ad, tools, chance):
     return ad
 
 
+def mended(ad):
+    """The teacher's confidence is near 0 for many right spans with signs in them, such as "C++" and "$53,340"."""
+    for span in ad.spans:
+        if span.confidence is not None:
+            is_artefact = span.kind == "salary" or (span.confidence < 0.2 and re.search(r"[^\w\s]", span.text))
+            span.confidence = max(span.confidence, 0.9) if is_artefact else span.confidence
+    return ad
+
+
 def ads(data):
     """Where the project labelled an ad again, its labels take the place of the source's."""
     lines = (OWN / "relabelled.jsonl").read_text(encoding="utf-8").splitlines()
@@ -39,7 +49,7 @@ def ads(data):
     yield from (with_other_tools(ad, tools, chance) for ad in written * COPIES)
     for name in "labelled/train", "skillspan/train", "machine-labelled":
         for ad in read_records(data / f"{name}.jsonl.xz", check=False):
-            yield Ad.from_dict(again[ad.id] | {"text": ad.text}) if ad.id in again else ad
+            yield Ad.from_dict(again[ad.id] | {"text": ad.text}) if ad.id in again else mended(ad)
 
 
 if __name__ == "__main__":

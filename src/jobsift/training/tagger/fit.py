@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,6 +18,15 @@ from jobsift.training.tagger.network import Network
 from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
 
 
+class Dropout(NamedTuple):
+    features: float
+    words: float  # only the shape stays
+    pairs: float
+
+
+LIGHT, HEAVY = Dropout(0.15, 0.03, 0.3), Dropout(0.35, 0.08, 0.6)
+
+
 @dataclass(frozen=True)
 class Recipe:
     passes: int
@@ -25,9 +35,7 @@ class Recipe:
     pair_rate: float = 0.07
     batch_tokens: int = 5000
     checked_weight: int = 2  # how often a pass shows an ad with checked labels, beside predicted ones
-    feature_dropout: float = 0.15
-    word_dropout: float = 0.03  # only the shape stays
-    pair_dropout: float = 0.3
+    dropout: Dropout = LIGHT
 
 
 @contextmanager
@@ -77,8 +85,8 @@ def _scores(
     random: np.random.Generator,
 ) -> Tensor:
     # Dropping features makes the network read a word's parts and its context, as it must for a word it never saw.
-    weights = feature_weights(batch.features) * _kept(batch.features.shape, recipe.feature_dropout, random)
-    weights[random.random(len(weights)) < recipe.word_dropout] *= np.arange(weights.shape[1]) == SHAPE
+    weights = feature_weights(batch.features) * _kept(batch.features.shape, recipe.dropout.features, random)
+    weights[random.random(len(weights)) < recipe.dropout.words] *= np.arange(weights.shape[1]) == SHAPE
     present = weights > 0
     rows, places = words.rows(batch.features[present])
     offsets = torch.from_numpy(np.cumsum(present.sum(axis=1)) - present.sum(axis=1))
@@ -87,7 +95,7 @@ def _scores(
     )
     vectors = functional.pad(network.words(sums), (0, 0, 1, 0))
     rows, places = pairs.rows(batch.pairs)
-    pair_vectors = _gather(rows, places) * torch.from_numpy(_kept((*places.shape, 1), recipe.pair_dropout, random))
+    pair_vectors = _gather(rows, places) * torch.from_numpy(_kept((*places.shape, 1), recipe.dropout.pairs, random))
     scores: Tensor = network.context(
         _gather(vectors, torch.from_numpy(batch.words)), pair_vectors, torch.from_numpy(batch.layout)
     )

@@ -15,19 +15,19 @@ from jobsift.tagger import Tagger, load_tagger
 from jobsift.tagger.card import Card
 from jobsift.training.tagger import export
 from jobsift.training.tagger.corpus import Corpus
-from jobsift.training.tagger.fit import Recipe, fit
+from jobsift.training.tagger.fit import HEAVY, Recipe, fit
 from jobsift.training.tagger.folder import model_folder
 from jobsift.training.tagger.labels import describe, is_labelled
 from jobsift.training.tagger.network import Network
 from jobsift.training.tagger.targets import ANY_KIND
 
 FROM_NOTHING = Recipe(passes=9)
-# Predicted labels are many and checked ones are right, so the checked ones have the last word.
-FINISHING = Recipe(passes=1, layer_rate=5e-4, table_rate=0.01, pair_rate=0.01)
+# By then the tables know the training ads by heart. Hiding more of them makes the layers read the context again.
+FINISHING = Recipe(passes=1, layer_rate=1e-3, table_rate=0.003, pair_rate=0.003, checked_weight=1, dropout=HEAVY)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
 ADAPTING = Recipe(passes=12, layer_rate=2e-4, table_rate=0.005, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
-EXTENDING = replace(ADAPTING, passes=20, layer_rate=1.5e-3, table_rate=0.004, pair_rate=0.004)
+EXTENDING = replace(ADAPTING, passes=20, layer_rate=1.5e-3, table_rate=0.004, pair_rate=0.004, dropout=HEAVY)
 _LABELS = {"sections": "sections", "skills": "skill_kinds", "facts": "fact_kinds"}  # a part's field in a card
 _SAMPLE = 100  # ads that fix the scales of the 8-bit layers
 
@@ -72,9 +72,8 @@ def train_tagger(
         if not (corpus.checked or corpus.predicted):
             raise InputError("there is nothing to learn: no record has a text with sections, skills or facts")
         fit(network, corpus, recipe, lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"))
-        if corpus.checked and corpus.predicted:
-            corpus.predicted.clear()
-            fit(network, corpus, FINISHING, lambda _, loss: report(f"last pass, checked ads only: loss {loss:.4f}"))
+        if start is None:
+            fit(network, corpus, FINISHING, lambda _, loss: report(f"last pass: loss {loss:.4f}"))
         sample = [ads[index] for index in random.permutation(len(ads))[:_SAMPLE]]
         export.save(network, card, Batch(sample), folder)
 
