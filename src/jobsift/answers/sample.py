@@ -1,6 +1,7 @@
 """The ads behind an answer: which of them count, what they weigh, who placed them, and their groups."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypedDict, Unpack
 
@@ -65,10 +66,12 @@ class Sample:
         self.weight = selection.get("weight")
         employer = selection.get("employer") or self.columns.find(EMPLOYER)
         self.employer = None if employer == "none" else employer
-        ads = _describe(self.results)
-        if not ads.height:
-            raise InputError("there are no ads")
-        ads = ads.with_columns(weight=self._weights(), employer=self._employers())
+        with ThreadPoolExecutor(1) as pool:
+            employers = pool.submit(self._employers)  # keeps only one core busy
+            ads = _describe(self.results)
+            if not ads.height:
+                raise InputError("there are no ads")
+            ads = ads.with_columns(weight=self._weights(), employer=employers.result())
         conditions = read_conditions(selection.get("where") or ())
         self.filters = [str(condition) for condition in conditions]
         selected = pl.lit(matches(self.columns, conditions) if conditions else True)

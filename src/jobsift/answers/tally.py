@@ -79,11 +79,19 @@ def _slices(mentions: pl.DataFrame, groups: Groups) -> Iterator[NDArray[np.int64
         packed[size : size + len(keys)] = keys
         size += len(keys)
     packed = packed[:size]
-    packed.sort()
+    _sort(packed)
     shift = _PLACE_BITS + _NEED_BITS
     cuts = np.unique(np.searchsorted(packed, packed[_SLICE::_SLICE] >> shift << shift))
     for start, end in pairwise([0, *cuts[cuts > 0], size]):
         yield packed[start:end]
+
+
+def _sort(packed: NDArray[np.int64]) -> None:
+    """In place, with the lower and the upper half in a thread each."""
+    if middle := len(packed) // 2:
+        packed.partition(middle)
+        with ThreadPoolExecutor(min(pl.thread_pool_size(), 2)) as pool:
+            list(pool.map(np.ndarray.sort, (packed[:middle], packed[middle:])))
 
 
 def _unpack(packed: NDArray[np.int64]) -> tuple[Integers, Integers, Integers]:
