@@ -15,8 +15,8 @@ from jobsift.tagger import load_tagger
 from jobsift.text.language import detect_languages
 
 MAX_CHARACTERS = 200_000
-# Enough text to spread NumPy's cost per call, and little enough to stay in the processor's cache.
-BATCH_CHARACTERS = 150_000
+# Enough text to spread NumPy's cost per call, and to keep each step's tables in the processor's cache for a while.
+BATCH_CHARACTERS = 500_000
 BATCH_ADS = 512
 
 Source = str | PathLike[str]

@@ -54,13 +54,14 @@ class WordCache:
 
     def rows(self, tokens: Tokens) -> NDArray[np.int32]:
         """Each token's row in `vectors`."""
-        if self._used + len(tokens.keys) > len(self._keys):
-            self._clear(max(_CACHED_WORDS, len(tokens.keys) + 1))
         slots = (tokens.keys >> 64 - _SLOT_BITS).astype(np.intp)
         rows = self._slots.take(slots)
         missing = np.flatnonzero(self._keys.take(rows) != tokens.keys)
         if len(missing):
             keys, examples, positions = np.unique(tokens.keys[missing], return_index=True, return_inverse=True)
+            if self._used + len(keys) > len(self._keys):
+                self._clear(max(_CACHED_WORDS, len(tokens.keys) + 1))
+                return self.rows(tokens)
             new = np.arange(self._used, self._used + len(keys))
             self.vectors[new] = self._compute(tokens, missing[examples])
             self._keys[new] = keys

@@ -23,7 +23,7 @@ from jobsift.training.tagger.targets import ANY_KIND
 
 FROM_NOTHING = Recipe(passes=9)
 # By then the tables know the training ads by heart. Hiding more of them makes the layers read the context again.
-FINISHING = Recipe(passes=1, layer_rate=1e-3, table_rate=0.003, pair_rate=0.003, checked_weight=1, dropout=HEAVY)
+FINISHING = Recipe(passes=1, layer_rate=1e-3, table_rate=0.003, pair_rate=0.01, checked_weight=1, dropout=HEAVY)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
 ADAPTING = Recipe(passes=12, layer_rate=2e-4, table_rate=0.005, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
