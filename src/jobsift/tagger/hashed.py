@@ -12,7 +12,7 @@ from jobsift.tagger.session import open_network
 from jobsift.text.tokens import Indices, Tokens
 
 WORDS_FILE, CONTEXT_FILE = "words.onnx", "context.onnx"
-_CACHED_WORDS = 200_000
+_CACHED_WORDS = 1 << 17
 _SLOT_BITS = 21
 WORDS_AT_ONCE = 64
 
