@@ -1,7 +1,8 @@
 """Turn German and English job ads into sections, skills and facts."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from jobsift.lazy import lazy_names
 
 if TYPE_CHECKING:
     from jobsift.ad import Ad, Fact, Section, Skill
@@ -27,7 +28,6 @@ __all__ = [
     "top",
 ]
 
-# Each name is imported on first use, so that a short command does not pay for libraries it never calls.
 _HOMES = {
     "Ad": "ad",
     "Fact": "ad",
@@ -44,13 +44,7 @@ _HOMES = {
     "report": "answers",
     "skill_matrix": "answers",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'jobsift' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"jobsift.{_HOMES[name]}"), name)
-    return globals()[name]
+__getattr__ = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,7 +1,8 @@
 """Many ads: processes, resuming, duplicates, data frames and Spark."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from jobsift.lazy import lazy_names
 
 if TYPE_CHECKING:
     from jobsift.corpus.frames import analyze_frame
@@ -21,9 +22,4 @@ _HOMES = {
     "analyze_spark": "spark",
     "iter_results": "stream",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)
