@@ -3,6 +3,8 @@ import re
 import pytest
 
 DENIED = [
+    "No {q:degree}, no problem.",
+    "No {h:cold calls}, no job ads to write",
     "Bei uns gibt es keine {h:Kaltakquise}.",
     "Vertrieb ohne {h:Kaltakquise}",
     "No {q:degree} required",
@@ -30,6 +32,8 @@ DENIED = [
     "No {t:SQL} experience required",
 ]
 KEPT = [
+    "No {t:Python}, no job.",
+    "Kein {q:Führerschein} – keine Chance!",
     "You will not only support {h:budgeting} but lead it.",
     "Du beherrschst nicht nur {t:Python}, sondern auch {t:Go}.",
     "including but not limited to {t:Excel}",

@@ -29,6 +29,7 @@ _AFTER = re.compile(
 )
 _LACK = re.compile(rf"{_words('lack')} ({_words('perk')}\b)?")
 _NEGATION, _DEMAND, _PERMIT = (re.compile(rf"\b{_words(key)}\b") for key in ("negation", "demand", "permit"))
+_THREAT = re.compile(rf" ?[,=:-] ?{_words('threat')}[.!]?$")
 _SOFTENER = re.compile(rf"\(|\b{_words('softener')}\b")
 _WITHOUT = re.compile(_words("without"))
 _BARE = re.compile(rf"(?:[ )-]|{_words('carrier')})*+")
@@ -92,7 +93,8 @@ def _denied_from_before(text: str, spans: list[Span], first: int, cue: int) -> r
     listed = _list(text, spans, first, 1)
     rest = _rest_of_sentence(text, spans[listed[-1]].end)
     clause = _CLAUSE_END.split(rest)[0]
-    if _NEGATION.search(clause) or _NAME.match(f"{match[0]} {_rest_of_sentence(text, span.start)}"):
+    is_turned = _NEGATION.search(clause) or _THREAT.match(rest)
+    if is_turned or _NAME.match(f"{match[0]} {_rest_of_sentence(text, span.start)}"):
         return range(0)
     # What follows "without X" decides, and it may as well be a demand: "Ohne Teamgeist geht wenig".
     is_bare = _BARE.fullmatch(clause) and not text.startswith("?", spans[listed[-1]].end)

@@ -13,9 +13,10 @@ _HALF = any_of("duration", "and_a_half")
 # The larger numbers come first, so that "twenty-four" is not read as twenty.
 _WORDS = sorted(WORDING["numbers"], key=float, reverse=True)
 _SPELLED = "|".join(f"({any_of('numbers', word)})" for word in _WORDS)
+_FRACTION = r"(?<![^ (])\.\d\d?"  # ".5 years", and not a full stop without its space
 _NUMBER = re.compile(
     rf"(?:{WORD_START}(?:{_SPELLED})"
-    rf"(?:{WORD_END}|(?={any_of('duration')}))|(?<![\d.,])(?P<digits>\d{{1,4}}(?:[.,]\d\d?)?)(?!\d))"
+    rf"(?:{WORD_END}|(?={any_of('duration')}))|(?<![\d.,])(?P<digits>\d{{1,4}}(?:[.,]\d\d?)?|{_FRACTION})(?!\d))"
     rf"(?P<half> ?(?:{_HALF}|½|1/2))?"
 )
 _RANGE = re.compile(rf"[-~/]|{whole(any_of('amount', 'range'))}")

@@ -19,7 +19,7 @@ SALARY = re.compile(
     re.IGNORECASE,
 )
 
-_DIGITS = r"\d\d?(?:[.,]5)?(?!\d)\+?"
+_DIGITS = r"(?:\d\d?(?:[.,]5)?|(?<![^\s(])\.5)(?!\d)\+?"
 _WORD = rf"\b{any_of('numbers')}(?: \(\d\d?\))?"
 EXPERIENCE = re.compile(
     rf"(?P<label>\b{any_of('duration_context', 'rank')} )?(?<!\d)"
@@ -28,7 +28,7 @@ EXPERIENCE = re.compile(
 )
 _REACH = 32  # characters
 # Most spans have no number beside them, and this is much cheaper to find out.
-_NEAR_BEFORE = re.compile(rf"(?:\d|{_SIGN}|{_DASH}|{any_of('amount', 'to')})\W{{0,3}}$", re.IGNORECASE)
+_NEAR_BEFORE = re.compile(rf"(?<![^\s(])\.$|(?:\d|{_SIGN}|{_DASH}|{any_of('amount', 'to')})\W{{0,3}}$", re.IGNORECASE)
 _NEAR_AFTER = re.compile(rf"\W{{0,4}}(?:\d|{_SIGN}|{any_of('amount', 'to')}|{any_of('duration')})", re.IGNORECASE)
 
 
