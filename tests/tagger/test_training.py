@@ -1,6 +1,7 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from typer.testing import CliRunner
 
 from jobsift import Ad, Analyzer, JobsiftError, Section, Skill
 from jobsift.cli import app
+from jobsift.labeller import Batch
 from jobsift.metrics import score
+from jobsift.tagger import load_tagger
 from jobsift.tagger.card import BUNDLED, Card
 from jobsift.text.tokens import tokenize
 from jobsift.training.tagger.augment import excerpt, recased, varied
@@ -74,6 +77,43 @@ def test_going_on_from_the_bundled_model_adds_a_kind_and_keeps_the_rest(tmp_path
     german = tuned("Ihr Profil\n- Gute Englischkenntnisse\n\nWir bieten\n- 30 Tage Urlaub")
     assert [section.label for section in german.sections] == ["requirements", "offer"]
     assert [span.kind for span in german.spans] == ["language", "benefit"]
+
+
+def test_a_model_of_format_1_runs_and_can_be_trained_on(tmp_path):
+    stored = Path(__file__).with_name("format1")  # by jobsift 0.1.0, with small tables, from invented(60)
+    assert Card.load(stored).format == 1
+    gold = invented(10, seed=1)
+    assert figures(stored, gold)["skills_strict"] == figures(stored, gold)["sections_f"] == 100
+    train_tagger(invented(2, seed=2), tmp_path / "same", base=stored, passes=1)
+    assert figures(tmp_path / "same", gold)["skills_strict"] == 100
+    train_tagger(invented(40, shifts=True), tmp_path / "more", base=tmp_path / "same", passes=80)
+    assert [skill.kind for skill in Analyzer(tmp_path / "more")(gold[0].text).skills] == ["tool", "shift"]
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    card = Card.load(BUNDLED)
+    card.format = 99
+    card.save(tmp_path)
+    with pytest.raises(JobsiftError, match="has model format 99"):
+        Analyzer(tmp_path)
+
+
+def test_training_and_analysis_show_the_network_the_same_ad(tmp_path):
+    ads = invented(3)
+    ads[1].text += "\n- Calm. Kind. Quick." * 3
+    train_tagger(ads, tmp_path, passes=1, width=8)
+    corpus = Corpus(Card.load(tmp_path).heads, np.random.default_rng(0))
+    for ad in ads:
+        corpus.add(ad)
+    batch = corpus.batch(corpus.checked)
+    for row, inputs in enumerate(load_tagger(tmp_path).encoder.inputs(Batch(ads))):
+        tokens, pieces = inputs["owners"].size, inputs["members"].shape[1]
+        members, weights, owners = (part[row] - part[row].flat[0] * (part.dtype == int) for part in batch.pieces)
+        assert (batch.pairs[row, :tokens] == inputs["pairs"]).all()
+        assert (batch.layout[row, :tokens] == inputs["layout"]).all()
+        assert (members[:pieces] == inputs["members"]).all()
+        assert (weights[:pieces] == inputs["weights"]).all() and not weights[pieces:].any()
+        assert (owners[:tokens] == inputs["owners"]).all()
 
 
 def test_a_student_learns_unlabelled_ads_from_a_teacher(tmp_path):

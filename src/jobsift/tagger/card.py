@@ -9,7 +9,7 @@ from jobsift.errors import ModelError
 from jobsift.tagger.heads import Heads
 
 BUNDLED = Path(__file__).parent / "model"
-FORMAT = 1
+FORMAT = 2
 CARD_FILE = "tagger.json"
 
 
@@ -21,6 +21,8 @@ class Card(msgspec.Struct, kw_only=True):
     sections: list[str]  # each list is empty if the model never saw that part labelled
     skill_kinds: list[str]
     fact_kinds: list[str]
+    # The least confidence of a span. Below a half, since doubt about a span's borders splits its probability.
+    threshold: float = 0.33
 
     @property
     def heads(self) -> Heads:
@@ -33,8 +35,8 @@ class Card(msgspec.Struct, kw_only=True):
     def load(cls, folder: Path) -> "Card":
         try:
             fields = msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=dict[str, object])
-            if fields.get("format") != FORMAT:
-                raise ModelError(f"{folder} has model format {fields.get('format')}, and this jobsift reads {FORMAT}")
+            if (found := fields.get("format")) not in range(1, FORMAT + 1):
+                raise ModelError(f"{folder} has model format {found}, and this jobsift reads up to {FORMAT}")
             return msgspec.convert(fields, cls)
         except (OSError, msgspec.DecodeError) as error:
             raise ModelError(f"{folder} is not a tagger's folder: {error}") from error

@@ -10,9 +10,7 @@ from jobsift.text.tokens import Indices, Tokens
 
 Scores = NDArray[np.float32]
 
-# Chosen on the dev split. Below a half, since doubt about a span's borders splits its probability.
-SPAN_THRESHOLD = 0.33
-SENTENCE_THRESHOLD = 0.3
+SENTENCE_THRESHOLD = 0.3  # chosen on the dev split
 _FAINT = 0.1
 
 
@@ -26,7 +24,7 @@ class Spans(NamedTuple):
     confidence: Scores
 
 
-def find_spans(scores: Scores, tokens: Tokens, heads: Heads) -> Spans:
+def find_spans(scores: Scores, tokens: Tokens, heads: Heads, threshold: float) -> Spans:
     """Each likely first token points to its last one; of two spans that overlap, the likelier stays."""
     # A part that the model has no kind for is never found.
     skills, facts, in_skills, in_facts = (
@@ -47,11 +45,11 @@ def find_spans(scores: Scores, tokens: Tokens, heads: Heads) -> Spans:
     confidence = ends.max(axis=1) * sigmoid(opening[first])
     # A fact that is surely there is worth having even if its borders are in doubt.
     core = np.where(reach <= last[:, None], inside.take(reach, mode="clip"), -np.inf).max(axis=1)
-    is_likely = (confidence > SPAN_THRESHOLD) | is_fact & (confidence > _FAINT) & (core > 0)
+    is_likely = (confidence > threshold) | is_fact & (confidence > _FAINT) & (core > 0)
 
     words = np.concatenate([[0], np.cumsum(tokens.is_word)])
     kept = np.flatnonzero(is_likely & (words[last + 1] > words[first]))
-    kept = kept[_without_overlaps(first[kept].tolist(), last[kept].tolist(), confidence[kept].tolist())]
+    kept = kept[_without_overlaps(first[kept], last[kept], confidence[kept])]
     both_ends = scores[first[kept]] + scores[last[kept]]
     allowed = (np.arange(len(heads.kind_labels)) >= heads.skill_kinds) == is_fact[kept, None]
     kinds = np.where(allowed, both_ends[:, heads.kinds], -np.inf).argmax(axis=1) if len(kept) else kept
@@ -93,11 +91,13 @@ def _logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
-def _without_overlaps(first: list[int], last: list[int], confidence: list[float]) -> list[int]:
-    kept: list[int] = []
-    for span, start in enumerate(first):
-        if not kept or start > last[kept[-1]]:
-            kept.append(span)
-        elif confidence[span] > confidence[kept[-1]]:
-            kept[-1] = span
+def _without_overlaps(first: Indices, last: Indices, confidence: Scores) -> NDArray[np.bool_]:
+    kept = np.ones(len(first), np.bool_)
+    # Only the few spans that begin within an earlier one need a closer look.
+    for span in (np.flatnonzero(first[1:] <= np.maximum.accumulate(last)[:-1]) + 1).tolist():
+        rival = span - 1
+        while not kept[rival]:
+            rival -= 1
+        if first[span] <= last[rival]:
+            kept[rival if confidence[span] > confidence[rival] else span] = False
     return kept

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from jobsift.text.characters import CLASS_BITS
 from jobsift.text.tokens import PARAGRAPH, Indices, Tokens
 
-BLOCK = 8  # tokens that the context layer sees as one; ads are padded to whole blocks
+BLOCK = 8  # ads are padded to whole blocks of tokens
 PADDING = 16  # the layout of a padding token
 WHOLE = 5  # features of the whole word; the rest are its character n-grams
 SHAPE = 1  # the column of the word's shape

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from jobsift.labeller import Batch
 from jobsift.tagger.features import BLOCK, PADDING, feature_weights, layouts, pair_features, word_features
+from jobsift.tagger.pieces import find_pieces
 from jobsift.tagger.session import open_network
 from jobsift.text.tokens import Indices, Tokens
 
@@ -21,6 +22,7 @@ class HashedEncoder:
     def __init__(self, folder: Path) -> None:
         self.words = WordCache(folder / WORDS_FILE)
         self._context = open_network(folder / CONTEXT_FILE)
+        self._inputs = [each.name for each in self._context.get_inputs()]  # format 1 takes no pieces
 
     def scores(self, batch: Batch) -> NDArray[np.float32]:
         # Each ad runs alone, so that its scores cannot depend on its neighbours.
@@ -38,10 +40,22 @@ class HashedEncoder:
         rows = np.insert(self.words.rows(tokens), gaps, 0)
         pairs = np.insert(pair_features(tokens.keys, is_last), gaps, 0).astype(np.int64)
         layout = np.insert(layouts(tokens.gaps, is_last), gaps, PADDING).astype(np.int64)
+        members, weights, owners = find_pieces(tokens.keys, tokens.gaps)
+        owners = np.insert(owners, gaps, owners[gaps - 1])
         start = 0
-        for size in filter(None, sizes.tolist()):
-            ad = np.s_[None, start : (start := start + size + -size % BLOCK)]
-            yield {"words": self.words.vectors.take(rows[ad], axis=0), "pairs": pairs[ad], "layout": layout[ad]}
+        for first, size in zip(tokens.bounds.tolist(), sizes.tolist(), strict=False):
+            if size:
+                ad = np.s_[None, start : (start := start + size + -size % BLOCK)]
+                pieces = np.s_[None, (low := owners[ad][0, 0]) : owners[start - 1] + 1]
+                inputs = {
+                    "words": self.words.vectors.take(rows[ad], axis=0),
+                    "pairs": pairs[ad],
+                    "layout": layout[ad],
+                    "members": members[pieces] - first,
+                    "weights": weights[pieces],
+                    "owners": owners[ad] - low,
+                }
+                yield {name: inputs[name] for name in self._inputs}
 
 
 class WordCache:

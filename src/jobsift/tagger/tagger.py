@@ -34,7 +34,7 @@ class Tagger:
             scores = self.encoder.scores(batch)
             if scores.shape[1] != len(self.heads.names):
                 raise ModelError(f"{self.name} is damaged: its network does not have the labels that its card lists")
-            spans = find_spans(scores, batch.tokens, self.heads)
+            spans = find_spans(scores, batch.tokens, self.heads, card.threshold)
             self._add_spans(results, batch, spans)
             if card.sections:
                 self._add_sections(results, batch, scores, spans)

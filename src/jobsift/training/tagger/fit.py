@@ -14,14 +14,18 @@ from torch.nn import functional
 from jobsift.tagger.features import SHAPE, feature_weights
 from jobsift.training.tagger.corpus import Corpus, TrainingBatch
 from jobsift.training.tagger.loss import tagging_loss
-from jobsift.training.tagger.network import Network
+from jobsift.training.tagger.network import Network, gather
 from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
+
+_NEW_FEATURES, _NEW_PAIRS = 160_000, 320_000  # rows at most, which bounds a model's size
 
 
 class Dropout(NamedTuple):
     features: float
     words: float  # only the shape stays
     pairs: float
+    rare_features: float = 4  # one that so many ads have is hidden half of the time
+    rare_pairs: float = 6
 
 
 LIGHT, HEAVY = Dropout(0.15, 0.03, 0.3), Dropout(0.35, 0.08, 0.6)
@@ -31,8 +35,8 @@ LIGHT, HEAVY = Dropout(0.15, 0.03, 0.3), Dropout(0.35, 0.08, 0.6)
 class Recipe:
     passes: int
     layer_rate: float = 4e-3
-    table_rate: float = 0.07
-    pair_rate: float = 0.07
+    table_rate: float = 0.05
+    pair_rate: float = 0.06
     batch_tokens: int = 5000
     checked_weight: int = 2  # how often a pass shows an ad with checked labels, beside predicted ones
     dropout: Dropout = LIGHT
@@ -56,8 +60,10 @@ def fit(network: Network, corpus: Corpus, recipe: Recipe, report: Callable[[int,
     """Train in place, and report each pass's number and mean loss."""
     examples = corpus.predicted + corpus.checked * (recipe.checked_weight if corpus.predicted else 1)
     tokens = sum(len(example.words) for example in examples)
-    words = TableOptimizer(network.word_table, recipe.table_rate)
-    pairs = TableOptimizer(network.pair_table, recipe.pair_rate)
+    network.word_table.add(*corpus.word_counts(), _NEW_FEATURES)
+    network.pair_table.add(*corpus.pair_counts(), _NEW_PAIRS)
+    words = TableOptimizer(network.word_table.vectors, recipe.table_rate)
+    pairs = TableOptimizer(network.pair_table.vectors, recipe.pair_rate)
     layers = LayerOptimizer(network, recipe.layer_rate)
     network.train()
     for done in range(recipe.passes):
@@ -84,26 +90,31 @@ def _scores(
     recipe: Recipe,
     random: np.random.Generator,
 ) -> Tensor:
+    dropout, word_table, pair_table = recipe.dropout, network.word_table, network.pair_table
     # Dropping features makes the network read a word's parts and its context, as it must for a word it never saw.
-    weights = feature_weights(batch.features) * _kept(batch.features.shape, recipe.dropout.features, random)
-    weights[random.random(len(weights)) < recipe.dropout.words] *= np.arange(weights.shape[1]) == SHAPE
+    rows = word_table.rows(batch.features)
+    weights = feature_weights(batch.features) * _kept(rows.shape, dropout.features, random)
+    weights *= _known(word_table.ads[rows], dropout.rare_features, random.random((len(rows), 1)))
+    weights[random.random(len(weights)) < dropout.words] *= np.arange(weights.shape[1]) == SHAPE
     present = weights > 0
-    rows, places = words.rows(batch.features[present])
+    vectors, places = words.take(rows[present])
     offsets = torch.from_numpy(np.cumsum(present.sum(axis=1)) - present.sum(axis=1))
     sums = functional.embedding_bag(
-        places, rows, offsets, mode="sum", per_sample_weights=torch.from_numpy(weights[present])
+        places, vectors, offsets, mode="sum", per_sample_weights=torch.from_numpy(weights[present])
     )
-    vectors = functional.pad(network.words(sums), (0, 0, 1, 0))
-    rows, places = pairs.rows(batch.pairs)
-    pair_vectors = _gather(rows, places) * torch.from_numpy(_kept((*places.shape, 1), recipe.dropout.pairs, random))
-    scores: Tensor = network.context(
-        _gather(vectors, torch.from_numpy(batch.words)), pair_vectors, torch.from_numpy(batch.layout)
-    )
+    word_vectors = gather(functional.pad(network.words(sums), (0, 0, 1, 0)), torch.from_numpy(batch.words))
+
+    rows = pair_table.rows(batch.pairs)
+    weights = _kept(rows.shape, dropout.pairs, random)
+    weights *= _known(pair_table.ads[rows], dropout.rare_pairs, random.random(rows.shape))
+    pair_vectors = gather(*pairs.take(rows)) * torch.from_numpy(weights).unsqueeze(2)
+    scores: Tensor = network.context(word_vectors, pair_vectors, *map(torch.from_numpy, (batch.layout, *batch.pieces)))
     return scores
 
 
-def _gather(rows: Tensor, places: Tensor) -> Tensor:
-    return rows.index_select(0, places.flatten()).view(*places.shape, -1)
+def _known(ads: NDArray[np.int64], rare: float, chances: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """A rare feature is often hidden, since a new ad will as often have one that was never seen."""
+    return chances < ads / (ads + rare)
 
 
 def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> NDArray[np.float32]:

@@ -8,7 +8,7 @@ from jobsift.tagger.heads import MAX_SPAN, Heads
 from jobsift.training.tagger.targets import SURE, UNKNOWN
 
 # Every token has a section and few are in a span, so sections would otherwise crowd the spans out.
-SECTION_WEIGHT = 0.25
+SECTION_WEIGHT = 0.3
 
 
 def tagging_loss(heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor) -> Tensor:

@@ -2,9 +2,8 @@
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
-
-from jobsift.tagger.features import Features
 
 _DECAY = 0.05
 
@@ -17,9 +16,9 @@ class TableOptimizer:
         # Not from zero: a feature seen once should move by its evidence, not by a full step.
         self._squares = torch.full((len(table), 1), 1e-9)
 
-    def rows(self, features: Features) -> tuple[Tensor, Tensor]:
-        """The rows that these features hash to, ready for a gradient, and each feature's place among them."""
-        used, places = np.unique(features % len(self.table), return_inverse=True)
+    def take(self, rows: NDArray[np.intp]) -> tuple[Tensor, Tensor]:
+        """The distinct ones of these rows, ready for a gradient, and each one's place among them."""
+        used, places = np.unique(rows, return_inverse=True)
         self._used = torch.from_numpy(used.astype(np.int64))
         self._rows = self.table.index_select(0, self._used).requires_grad_()
         return self._rows, torch.from_numpy(places)

@@ -57,7 +57,7 @@ def from_labels(ad: Ad, tokens: Tokens, heads: Heads) -> Targets:
     return Targets(shares, lengths)
 
 
-def from_teacher(scores: Scores, tokens: Tokens, heads: Heads) -> Targets:
+def from_teacher(scores: Scores, tokens: Tokens, heads: Heads, threshold: float) -> Targets:
     """A teacher's probabilities for one ad. `heads` are both the teacher's and the student's."""
     shares = sigmoid(scores[:, : heads.link])
     for head in heads.sections, heads.kinds:
@@ -66,7 +66,7 @@ def from_teacher(scores: Scores, tokens: Tokens, heads: Heads) -> Targets:
     rounded = np.rint(shares * SURE).astype(np.uint8)
     outside = shares[:, heads.inside].max(axis=1) < 0.2
     rounded[outside, heads.kinds] = rounded[outside, heads.optional] = UNKNOWN
-    spans, lengths = find_spans(scores, tokens, heads), np.zeros(len(shares), np.uint8)
+    spans, lengths = find_spans(scores, tokens, heads, threshold), np.zeros(len(shares), np.uint8)
     lengths[spans.first] = spans.last + 1 - spans.first
     return Targets(rounded, lengths)
 

@@ -22,13 +22,12 @@ from jobsift.training.tagger.network import Network
 from jobsift.training.tagger.targets import ANY_KIND
 
 FROM_NOTHING = Recipe(passes=9)
-# By then the tables know the training ads by heart. Hiding more of them makes the layers read the context again.
-FINISHING = Recipe(passes=1, layer_rate=1e-3, table_rate=0.003, pair_rate=0.01, checked_weight=1, dropout=HEAVY)
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
 ADAPTING = Recipe(passes=12, layer_rate=2e-4, table_rate=0.005, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
 EXTENDING = replace(ADAPTING, passes=20, layer_rate=1.5e-3, table_rate=0.004, pair_rate=0.004, dropout=HEAVY)
 _LABELS = {"sections": "sections", "skills": "skill_kinds", "facts": "fact_kinds"}  # a part's field in a card
+_THRESHOLD = 0.41  # chosen on the dev split
 _SAMPLE = 100  # ads that fix the scales of the 8-bit layers
 
 
@@ -56,7 +55,7 @@ def train_tagger(
     dropped = own if replace_kinds else own & {"sections"}
     card = _card(ads, start, expert, dropped)
     if base is None or start is None:
-        network, recipe = Network(width, len(card.heads.names)), FROM_NOTHING
+        network, recipe = Network.new(width, len(card.heads.names)), FROM_NOTHING
     else:
         network = _with_heads(export.load(base), start.card, card)
         recipe = ADAPTING if replace_fields(start.card, name=card.name) == card else EXTENDING
@@ -72,8 +71,6 @@ def train_tagger(
         if not (corpus.checked or corpus.predicted):
             raise InputError("there is nothing to learn: no record has a text with sections, skills or facts")
         fit(network, corpus, recipe, lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"))
-        if start is None:
-            fit(network, corpus, FINISHING, lambda _, loss: report(f"last pass: loss {loss:.4f}"))
         sample = [ads[index] for index in random.permutation(len(ads))[:_SAMPLE]]
         export.save(network, card, Batch(sample), folder)
 
@@ -85,7 +82,7 @@ def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None, droppe
     card = describe(ads, "tagger", "hashed", expert.card if expert else kept)
     if expert and card.heads.names != expert.heads.names:
         raise InputError(f"the records use labels that the teacher {expert.name} does not know")
-    return card
+    return replace_fields(card, threshold=start.card.threshold if start else _THRESHOLD)
 
 
 def _with_heads(network: Network, old: Card, new: Card) -> Network:
