@@ -4,9 +4,11 @@ python benchmarks/training_data.py DATA OUT.jsonl
 """
 
 import json
+import lzma
 import random
 import re
 import sys
+from bisect import insort
 from pathlib import Path
 
 from jobsift.ad import Ad
@@ -14,6 +16,8 @@ from jobsift.files import Writer, read_records
 
 OWN = Path(__file__).parent.parent / "data"
 COPIES = 3
+# The second labeller leaves out about a third of the right spans, and nearly all wrong ones.
+LEFT_OUT = 0.35
 
 
 def with_other_tools(ad, tools, chance):
@@ -30,18 +34,28 @@ def with_other_tools(ad, tools, chance):
     return ad
 
 
-def mended(ad):
+def mend(ad):
     """The teacher's confidence is near 0 for many right spans with signs in them, such as "C++" and "$53,340"."""
     for span in ad.spans:
         if span.confidence is not None:
             is_artefact = span.kind == "salary" or (span.confidence < 0.2 and re.search(r"[^\w\s]", span.text))
             span.confidence = max(span.confidence, 0.9) if is_artefact else span.confidence
-    return ad
+
+
+def combined(again, first):
+    """The project's labels, and with lower odds the teacher's spans where it marked nothing."""
+    marked = again.spans
+    for part in "skills", "facts":
+        for span in getattr(first, part) or ():
+            if span.confidence is not None and all(span.end <= s.start or s.end <= span.start for s in marked):
+                sure = min(span.confidence, 0.97)
+                span.confidence = round(LEFT_OUT * sure / (LEFT_OUT * sure + 1 - sure), 2)
+                insort(getattr(again, part), span, key=lambda span: span.start)
+    return again
 
 
 def ads(data):
-    """Where the project labelled an ad again, its labels take the place of the source's."""
-    lines = (OWN / "relabelled.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = lzma.decompress((OWN / "relabelled.jsonl.xz").read_bytes()).splitlines()
     again = {record["id"]: record for record in map(json.loads, lines)}
     yield from (written := list(read_records(OWN / "written.jsonl")))
     tools = sorted({skill.text for ad in written for skill in ad.skills if skill.kind == "tool"})
@@ -49,7 +63,8 @@ def ads(data):
     yield from (with_other_tools(ad, tools, chance) for ad in written * COPIES)
     for name in "labelled/train", "skillspan/train", "machine-labelled":
         for ad in read_records(data / f"{name}.jsonl.xz", check=False):
-            yield Ad.from_dict(again[ad.id] | {"text": ad.text}) if ad.id in again else mended(ad)
+            mend(ad)
+            yield combined(Ad.from_dict(again[ad.id] | {"text": ad.text}), ad) if ad.id in again else ad
 
 
 if __name__ == "__main__":
