@@ -30,6 +30,8 @@ from api import server
 from processes import JOBSIFT, Cost, measure, read_texts, write_json_lines
 
 import jobsift
+from jobsift.files import Writer, read_records
+from jobsift.training.review import write_tasks
 
 Texts = tuple[str, ...]
 
@@ -61,7 +63,7 @@ class Bench:
     """Makes each input, and starts each service, when it is first needed."""
 
     def __init__(self, data: Path, stack: ExitStack) -> None:
-        self.stack = stack
+        self.data, self.stack = data, stack
         self.folder = Path(stack.enter_context(TemporaryDirectory()))
         self.esco = next((data / "esco").glob("*-en.zip"))
         self.spark, self.port = cache(self._start_spark), cache(self._start_server)
@@ -85,6 +87,11 @@ class Bench:
         yield Interface("`report`", command("report", self.results, "-o", f"{out}.html"))
         yield Interface("`evaluate`", command("evaluate", self.results), slow=True)
         yield Interface("`pick`", command("pick", self.input, "-n", 1, "-o", f"{out}-tasks.json"), slow=True)
+        yield Interface("`import-labels`", command("import-labels", self.export, "-o", f"{out}-new.jsonl"), slow=True)
+        yield Interface("`plot`, the last ad", command("plot", self.input, "--ad", last_id), slow=True)
+        for name in ("train --from bundled", "train-window"):
+            training = command(*name.split(), self.labelled, "-o", partial(self.new_folder, name))
+            yield Interface(f"`{name}`", training, slow=True)
         link = command("link", self.phrases, "--taxonomy", self.taxonomy, "--encoder", "none")
         yield Interface("`link --encoder none`, a phrase for an ad", link, slow=True)
         yield Interface("HTTP, one ad a request", partial(self.post, 1), slow=True)
@@ -99,6 +106,25 @@ class Bench:
 
     def results(self, texts: Texts) -> Path:
         return self.input(texts, ".results.jsonl", lambda path, _: jobsift.analyze_files(self.input(texts), path))
+
+    def export(self, texts: Texts) -> Path:
+        """What Label Studio gives if every suggestion is accepted."""
+
+        def write(path: Path, _: list[str]) -> None:
+            write_tasks([ad for ad in read_records(self.results(texts)) if not ad.error], path, None)
+            tasks = [task | {"annotations": task["predictions"]} for task in json.loads(path.read_bytes())]
+            path.write_text(json.dumps(tasks), encoding="utf-8")
+
+        return self.input(texts, ".export.json", write)
+
+    def labelled(self, texts: Texts) -> Path:
+        """As many training ads, since nothing may be trained on the unseen ones."""
+        ads = read_records(self.data / "labelled/train.jsonl.xz")
+        english = islice((ad for ad in ads if ad.language == "en"), len(texts))
+        return self.input(texts, ".labelled.jsonl", lambda path, _: Writer(path).write(english))
+
+    def new_folder(self, name: str, texts: Texts) -> Path:
+        return self.folder / f"{name} {len(texts)}"
 
     def phrases(self, texts: Texts) -> Path:
         skills = (skill.text for ad in analyzer().pipe(texts) for skill in ad.skills or () if "\n" not in skill.text)
@@ -154,6 +180,10 @@ class Bench:
 
 
 analyzer = cache(lambda: jobsift.Analyzer())
+
+
+def last_id(texts: Texts) -> int:
+    return len(texts) - 1
 
 
 def timed(work: Callable[[], object]) -> float:
