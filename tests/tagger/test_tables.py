@@ -11,7 +11,7 @@ def test_only_the_commonest_features_of_several_ads_get_a_row():
     table = Table.empty(4)
     table.add(features(0, 10, 20, 30, 40), np.array([99, 5, 1, 2, 9]), most=2)
     assert table.rows(features(40, 0, 10, 20, 30, 50)).tolist() == [2, 0, 1, 0, 0, 0]
-    assert table.ads.tolist() == [0, 5, 9]
+    assert table.counts.tolist() == [0, 5, 9]
 
 
 def test_new_features_leave_the_old_ones_their_vectors():

@@ -22,6 +22,7 @@ from jobsift.training.tagger.train import train_tagger
 
 TOOLS = ["Python", "Excel", "Maßband", "Power BI", "Docker", "Salesforce"]
 SHIFTS = ["night shifts", "early shifts", "weekend shifts"]
+FORMAT_1 = Path(__file__).with_name("format1")  # by jobsift 0.1.0, with small tables, from invented(60)
 
 
 def invented(count, seed=0, shifts=False):
@@ -80,11 +81,12 @@ def test_going_on_from_the_bundled_model_adds_a_kind_and_keeps_the_rest(tmp_path
 
 
 def test_a_model_of_format_1_runs_and_can_be_trained_on(tmp_path):
-    stored = Path(__file__).with_name("format1")  # by jobsift 0.1.0, with small tables, from invented(60)
-    assert Card.load(stored).format == 1
+    said = []
+    assert Card.load(FORMAT_1).format == 1
     gold = invented(10, seed=1)
-    assert figures(stored, gold)["skills_strict"] == figures(stored, gold)["sections_f"] == 100
-    train_tagger(invented(2, seed=2), tmp_path / "same", base=stored, passes=1)
+    assert figures(FORMAT_1, gold)["skills_strict"] == figures(FORMAT_1, gold)["sections_f"] == 100
+    train_tagger(invented(2, seed=2), tmp_path / "same", base=FORMAT_1, report=said.append)
+    assert said[0].startswith("pass 1 of 12")  # the small steps for a task that stays the same
     assert figures(tmp_path / "same", gold)["skills_strict"] == 100
     train_tagger(invented(40, shifts=True), tmp_path / "more", base=tmp_path / "same", passes=80)
     assert [skill.kind for skill in Analyzer(tmp_path / "more")(gold[0].text).skills] == ["tool", "shift"]
@@ -205,8 +207,14 @@ def test_a_damaged_folder_is_named(tmp_path):
     (folder / "layers.npz").write_bytes(b"PK")
     with pytest.raises(JobsiftError, match="missing or damaged"):
         train_tagger(invented(2), tmp_path / "out", base=folder)
+    shutil.copy(FORMAT_1 / "layers.npz", folder)
+    with pytest.raises(JobsiftError, match="missing or damaged"):
+        train_tagger(invented(2), tmp_path / "out", base=folder)
     card = Card.load(folder)
     card.sections.pop()
     card.save(folder)
     with pytest.raises(JobsiftError, match="is damaged"):
         Analyzer(folder)("Python")
+    shutil.copy(FORMAT_1 / "words.onnx", folder)
+    with pytest.raises(JobsiftError, match="not of one model"):
+        Analyzer(folder)

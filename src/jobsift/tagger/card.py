@@ -1,7 +1,7 @@
 """The description that every tagger folder holds."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -22,7 +22,7 @@ class Card(msgspec.Struct, kw_only=True):
     skill_kinds: list[str]
     fact_kinds: list[str]
     # The least confidence of a span. Below a half, since doubt about a span's borders splits its probability.
-    threshold: float = 0.33
+    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.33
 
     @property
     def heads(self) -> Heads:
@@ -36,7 +36,7 @@ class Card(msgspec.Struct, kw_only=True):
         try:
             fields = msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=dict[str, object])
             if (found := fields.get("format")) not in range(1, FORMAT + 1):
-                raise ModelError(f"{folder} has model format {found}, and this jobsift reads up to {FORMAT}")
+                raise ModelError(f"{folder} has model format {found!r}, and this jobsift reads up to {FORMAT}")
             return msgspec.convert(fields, cls)
         except (OSError, msgspec.DecodeError) as error:
             raise ModelError(f"{folder} is not a tagger's folder: {error}") from error

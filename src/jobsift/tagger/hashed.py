@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from jobsift.errors import ModelError
 from jobsift.labeller import Batch
 from jobsift.tagger.features import BLOCK, PADDING, feature_weights, layouts, pair_features, word_features
 from jobsift.tagger.pieces import find_pieces
@@ -22,7 +23,9 @@ class HashedEncoder:
     def __init__(self, folder: Path) -> None:
         self.words = WordCache(folder / WORDS_FILE)
         self._context = open_network(folder / CONTEXT_FILE)
-        self._inputs = [each.name for each in self._context.get_inputs()]  # format 1 takes no pieces
+        self._inputs = {each.name: each.shape for each in self._context.get_inputs()}  # format 1 takes no pieces
+        if self._inputs.get("words", [])[-1:] != [self.words.vectors.shape[1]]:
+            raise ModelError(f"{folder} is damaged: its {WORDS_FILE} and {CONTEXT_FILE} are not of one model")
 
     def scores(self, batch: Batch) -> NDArray[np.float32]:
         # Each ad runs alone, so that its scores cannot depend on its neighbours.
@@ -40,7 +43,7 @@ class HashedEncoder:
         rows = np.insert(self.words.rows(tokens), gaps, 0)
         pairs = np.insert(pair_features(tokens.keys, is_last), gaps, 0).astype(np.int64)
         layout = np.insert(layouts(tokens.gaps, is_last), gaps, PADDING).astype(np.int64)
-        members, weights, owners = find_pieces(tokens.keys, tokens.gaps)
+        members, weights, owners = find_pieces(tokens.keys, tokens.gaps, is_last)
         owners = np.insert(owners, gaps, owners[gaps - 1])
         start = 0
         for first, size in zip(tokens.bounds.tolist(), sizes.tolist(), strict=False):

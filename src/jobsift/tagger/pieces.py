@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from jobsift.text.tokens import GLUED, LINE, Indices, tokenize
 
 PIECE = 16  # tokens at most
+_MOST_PIECES = 12_500  # in an ad. More come only from junk such as a wall of bullets, and would take gigabytes
 *_STOPS, _BULLET = tokenize([". ! ? : •"]).keys
 
 
@@ -17,10 +18,12 @@ class Pieces(NamedTuple):
     owners: Indices  # each token's piece
 
 
-def find_pieces(keys: NDArray[np.uint64], gaps: NDArray[np.uint8]) -> Pieces:
-    """An ad's first token must have the gap of a new line, so that no piece reaches into the next ad."""
-    places = np.arange(len(keys))
+def find_pieces(keys: NDArray[np.uint64], gaps: NDArray[np.uint8], is_last: NDArray[np.bool_]) -> Pieces:
+    """The pieces of several ads, each of which ends at a token that `is_last`."""
+    places, ads = np.arange(len(keys)), np.flatnonzero(np.roll(is_last, 1))
     starts = (gaps >= LINE) | (keys == _BULLET) | np.roll(np.isin(keys, _STOPS), 1) & (gaps != GLUED)
+    starts &= np.repeat(np.add.reduceat(starts, ads) <= _MOST_PIECES, np.diff(ads, append=len(keys)))
+    starts[ads] = True
     starts = (places - np.maximum.accumulate(places * starts)) % PIECE == 0
     first = np.flatnonzero(starts)
     sizes, columns = np.diff(first, append=len(keys))[:, None], np.arange(PIECE)

@@ -29,7 +29,7 @@ _POOL = 2000  # examples sorted by length at a time, to keep padding low
 
 
 class TrainingBatch(NamedTuple):
-    """`features` has a row for each distinct word; the rest are shaped ads by tokens."""
+    """`features` has a row for each distinct word; the rest have one for each ad."""
 
     features: Features
     words: NDArray[np.int64]
@@ -114,7 +114,7 @@ class Corpus:
             pad(words + 1),
             pad(pair_features(keys[joined.words], is_last)),
             pad(layouts(joined.gaps, is_last), PADDING).astype(np.int64),
-            _padded_pieces(find_pieces(keys[joined.words], joined.gaps), is_token, is_last),
+            _padded_pieces(find_pieces(keys[joined.words], joined.gaps, is_last), is_token, is_last),
             pad(joined.shares, UNKNOWN),
             pad(joined.lengths),
         )

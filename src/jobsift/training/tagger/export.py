@@ -100,13 +100,17 @@ def save(network: Network, card: Card, sample: Batch, folder: Path) -> None:
 
 
 def load(folder: Path) -> Network:
+    tables = _read_table(folder / WORDS_FILE), _read_table(folder / CONTEXT_FILE)
     try:
         with (folder / _LAYERS_FILE).open("rb") as archive, np.load(archive) as layers:
             state = {name: torch.from_numpy(weights) for name, weights in layers.items()}
-    except (OSError, EOFError, ValueError, BadZipFile) as error:
+        return _assemble(state, len(Card.load(folder).heads.names), *tables)
+    except (OSError, EOFError, ValueError, BadZipFile, KeyError, RuntimeError) as error:
         raise ModelError(f"training cannot go on from {folder}: its {_LAYERS_FILE} is missing or damaged") from error
-    tables = _read_table(folder / WORDS_FILE), _read_table(folder / CONTEXT_FILE)
-    outputs, width = state["context.output.weight"].shape
+
+
+def _assemble(state: dict[str, Tensor], outputs: int, *tables: Table) -> Network:
+    width = state["context.output.weight"].shape[1]
     if isinstance(tables[0], SharedTable):
         network = Network(WordLayers(width, topic=0), BlockLayers(width, outputs), *tables)
     else:

@@ -17,14 +17,14 @@ from jobsift.training.tagger.loss import tagging_loss
 from jobsift.training.tagger.network import Network, gather
 from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
 
-_NEW_FEATURES, _NEW_PAIRS = 160_000, 320_000  # rows at most, which bounds a model's size
+_NEW_FEATURES, _NEW_PAIRS = 160_000, 320_000  # the most rows that one training adds
 
 
 class Dropout(NamedTuple):
     features: float
     words: float  # only the shape stays
     pairs: float
-    rare_features: float = 4  # one that so many ads have is hidden half of the time
+    rare_features: float = 4  # one with this count is hidden half of the time
     rare_pairs: float = 6
 
 
@@ -94,7 +94,7 @@ def _scores(
     # Dropping features makes the network read a word's parts and its context, as it must for a word it never saw.
     rows = word_table.rows(batch.features)
     weights = feature_weights(batch.features) * _kept(rows.shape, dropout.features, random)
-    weights *= _known(word_table.ads[rows], dropout.rare_features, random.random((len(rows), 1)))
+    weights *= _known(word_table.counts[rows], dropout.rare_features, random.random((len(rows), 1)))
     weights[random.random(len(weights)) < dropout.words] *= np.arange(weights.shape[1]) == SHAPE
     present = weights > 0
     vectors, places = words.take(rows[present])
@@ -106,15 +106,15 @@ def _scores(
 
     rows = pair_table.rows(batch.pairs)
     weights = _kept(rows.shape, dropout.pairs, random)
-    weights *= _known(pair_table.ads[rows], dropout.rare_pairs, random.random(rows.shape))
+    weights *= _known(pair_table.counts[rows], dropout.rare_pairs, random.random(rows.shape))
     pair_vectors = gather(*pairs.take(rows)) * torch.from_numpy(weights).unsqueeze(2)
     scores: Tensor = network.context(word_vectors, pair_vectors, *map(torch.from_numpy, (batch.layout, *batch.pieces)))
     return scores
 
 
-def _known(ads: NDArray[np.int64], rare: float, chances: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _known(counts: NDArray[np.int64], rare: float, chances: NDArray[np.float64]) -> NDArray[np.bool_]:
     """A rare feature is often hidden, since a new ad will as often have one that was never seen."""
-    return chances < ads / (ads + rare)
+    return chances < counts / (counts + rare)
 
 
 def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> NDArray[np.float32]:

@@ -15,7 +15,7 @@ class SharedTable(Table):
     def rows(self, features: Features) -> NDArray[np.intp]:
         return features.astype(np.intp) % len(self.vectors)
 
-    def add(self, features: Features, ads: NDArray[np.int64], most: int) -> None:
+    def add(self, features: Features, counts: NDArray[np.int64], most: int) -> None:
         """No feature is new to it."""
 
 

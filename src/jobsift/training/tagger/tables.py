@@ -9,8 +9,8 @@ from torch import Tensor
 
 from jobsift.tagger.features import Features
 
-_LEAST_ADS = 2  # a feature of one ad alone can only be learned by heart
-_FAMILIAR = 20  # the ads that a feature counts for if an earlier training gave it its row
+_LEAST = 2  # a feature seen once can only be learned by heart
+_FAMILIAR = 1000  # the count of a feature that an earlier training gave its row
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Table:
 
     features: Features  # sorted, from 0
     vectors: Tensor
-    ads: NDArray[np.int64]  # how many have each feature
+    counts: NDArray[np.int64]  # how often each was seen, repeats in one ad aside
 
     @classmethod
     def empty(cls, width: int) -> "Table":
@@ -35,13 +35,13 @@ class Table:
         found: NDArray[np.intp] = (rows * (self.features[rows] == distinct))[places]
         return found
 
-    def add(self, features: Features, ads: NDArray[np.int64], most: int) -> None:
+    def add(self, features: Features, counts: NDArray[np.int64], most: int) -> None:
         """Count these distinct features, and give empty rows to the `most` commonest of the new ones."""
         rows = self.rows(features)
-        self.ads[rows] += ads * (rows > 0)
-        new = np.flatnonzero((rows == 0) & (features != 0) & (ads >= _LEAST_ADS))
-        new = new[np.argsort(-ads[new], kind="stable")[:most]]
+        self.counts[rows] += counts * (rows > 0)
+        new = np.flatnonzero((rows == 0) & (features != 0) & (counts >= _LEAST))
+        new = new[np.argsort(-counts[new], kind="stable")[:most]]
         joined = np.concatenate([self.features, features[new]])
         order = np.argsort(joined)
-        self.features, self.ads = joined[order], np.concatenate([self.ads, ads[new]])[order]
+        self.features, self.counts = joined[order], np.concatenate([self.counts, counts[new]])[order]
         self.vectors = torch.cat([self.vectors, torch.zeros(len(new), self.vectors.shape[1])])[order]

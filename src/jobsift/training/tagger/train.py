@@ -58,7 +58,8 @@ def train_tagger(
         network, recipe = Network.new(width, len(card.heads.names)), FROM_NOTHING
     else:
         network = _with_heads(export.load(base), start.card, card)
-        recipe = ADAPTING if replace_fields(start.card, name=card.name) == card else EXTENDING
+        is_same_task = (card.heads.names, card.languages) == (start.heads.names, start.card.languages)
+        recipe = ADAPTING if is_same_task else EXTENDING
     recipe = replace(recipe, passes=passes or recipe.passes)
 
     with model_folder(output) as folder:
