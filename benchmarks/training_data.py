@@ -11,11 +11,22 @@ import sys
 from bisect import insort
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from jobsift.ad import Ad
 from jobsift.files import Writer, read_records
 
 OWN = Path(__file__).parent.parent / "data"
 COPIES = 3
+JOINED = 400
+CUES = {
+    "de": (
+        "Anforderungen",
+        "(?<!nicht )(zwingend|erforderlich|Voraussetzung|vorausgesetzt|Muss)",
+        "Vorteil|wünschenswert|Plus",
+    ),
+    "en": ("Requirements", "(?<!not )(required|essential|a must|mandatory)", "a plus|preferred|desirable|advantage"),
+}
 # The second labeller leaves out about a third of the right spans, and nearly all wrong ones.
 LEFT_OUT = 0.35
 
@@ -34,6 +45,32 @@ def with_other_tools(ad, tools, chance):
     return ad
 
 
+def clauses(ads, cue, optional):
+    """The short list items with this cue in which every skill is required, or every one optional."""
+    for ad in ads:
+        for item in re.finditer(r"(?m)(?<=^[-*•] )\w.{8,70}?(?=[.,;]? *$)", ad.text):
+            skills = [skill for skill in ad.skills if item.start() <= skill.start and skill.end <= item.end()]
+            if skills and re.search(cue, item[0]) and all(skill.optional == optional for skill in skills):
+                yield item[0], [moved(skill, -item.start()) for skill in skills]
+
+
+def moved(span, by):
+    return replace(span, start=span.start + by, end=span.end + by, confidence=None)
+
+
+def two_clauses(ads, language, chance):
+    """A demand and a wish in one line, which real ads seldom have: the wish must not reach back."""
+    ads = [ad for ad in ads if ad.language == language and ad.sections]  # SkillSpan has none, and other kinds
+    heading, demand, wish = CUES[language]
+    demands, wishes = list(clauses(ads, demand, False)), list(clauses(ads, wish, True))
+    for _ in range(JOINED):
+        (first, required), (second, optional) = chance.choice(demands), chance.choice(wishes)
+        lead = f"{heading}\n- "
+        start = f"{lead}{first}{chance.choice(',,;')} "
+        skills = [moved(skill, len(lead)) for skill in required] + [moved(skill, len(start)) for skill in optional]
+        yield Ad(text=start + second + chance.choice(["", "."]), language=language, skills=skills)
+
+
 def mend(ad):
     """The teacher's confidence is near 0 for many right spans with signs in them, such as "C++" and "$53,340"."""
     for span in ad.spans:
@@ -42,12 +79,18 @@ def mend(ad):
             span.confidence = max(span.confidence, 0.9) if is_artefact else span.confidence
 
 
+def is_free(span, others):
+    return all(span.end <= other.start or other.end <= span.start for other in others)
+
+
 def combined(again, first):
     """The project's labels, and with lower odds the teacher's spans where it marked nothing."""
+    # The second labeller takes "erste Erfahrung" for a length of experience, which it is not.
+    again.facts = again.facts and [f for f in again.facts if f.kind != "experience" or not is_free(f, first.spans)]
     marked = again.spans
     for part in "skills", "facts":
         for span in getattr(first, part) or ():
-            if span.confidence is not None and all(span.end <= s.start or s.end <= span.start for s in marked):
+            if span.confidence is not None and is_free(span, marked):
                 sure = min(span.confidence, 0.97)
                 span.confidence = round(LEFT_OUT * sure / (LEFT_OUT * sure + 1 - sure), 2)
                 insort(getattr(again, part), span, key=lambda span: span.start)
@@ -61,10 +104,13 @@ def ads(data):
     tools = sorted({skill.text for ad in written for skill in ad.skills if skill.kind == "tool"})
     chance = random.Random(0)
     yield from (with_other_tools(ad, tools, chance) for ad in written * COPIES)
-    for name in "labelled/train", "skillspan/train", "machine-labelled":
-        for ad in read_records(data / f"{name}.jsonl.xz", check=False):
-            mend(ad)
-            yield combined(Ad.from_dict(again[ad.id] | {"text": ad.text}), ad) if ad.id in again else ad
+    names = "labelled/train", "skillspan/train", "machine-labelled"
+    real = [ad for name in names for ad in read_records(data / f"{name}.jsonl.xz", check=False)]
+    for language in CUES:
+        yield from two_clauses(real, language, chance)
+    for ad in real:
+        mend(ad)
+        yield combined(Ad.from_dict(again[ad.id] | {"text": ad.text}), ad) if ad.id in again else ad
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def train(
         bool, Option("--replace-kinds", help="With --from: your own kinds take the place of the tagger's.")
     ] = False,
     passes: Annotated[int | None, Option(min=1, help="Passes over the records.")] = None,
-    width: Annotated[int, Option(min=8, help="The network's width, without --from. Narrower is faster.")] = 80,
+    width: Annotated[int, Option(min=8, help="The network's width, without --from. Narrower is faster.")] = 64,
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
     """Train the fast tagger on labelled ads, and score it on held-out ones."""

@@ -79,6 +79,15 @@ def excerpt(example: Example, heads: Heads, random: Generator) -> Example:
     return _laid_out(short, heads, random)
 
 
+def flattened(example: Example, heads: Heads, random: Generator) -> Example:
+    """On one line, and half of the time without bullets, so that only the words show where a section ends."""
+    if random.random() < 0.5:
+        example = _without_bullets(example, heads)
+    gaps = np.minimum(example.gaps, SPACED)
+    gaps[0] = PARAGRAPH
+    return example._replace(gaps=gaps)
+
+
 def _sections(example: Example, heads: Heads) -> list[list[Indices]]:
     """The tokens of each sentence of each section. No span is cut."""
     inside = _in_span(example, heads)

@@ -17,7 +17,7 @@ from jobsift.tagger.heads import Heads
 from jobsift.tagger.pieces import Pieces, find_pieces
 from jobsift.text.characters import CLASS_BITS
 from jobsift.text.tokens import Tokens
-from jobsift.training.tagger.augment import Example, excerpt, recased, varied, without_boilerplate
+from jobsift.training.tagger.augment import Example, excerpt, flattened, recased, varied, without_boilerplate
 from jobsift.training.tagger.labels import is_predicted
 from jobsift.training.tagger.targets import UNKNOWN, from_labels, from_teacher
 
@@ -44,6 +44,7 @@ class Corpus:
     def __init__(self, heads: Heads, random: Generator) -> None:
         self.heads, self.random = heads, random
         self.checked: list[Example] = []
+        self.mixed: list[Example] = []  # some spans are checked and some predicted
         self.predicted: list[Example] = []
         self._places: dict[int, int] = {0: 0}  # a word's place by its key; word 0 is padding
         self._features: list[Features] = []
@@ -64,13 +65,20 @@ class Corpus:
                 is_comma = tokens.characters[tokens.first] >> CLASS_BITS == ord(",")
                 example = Example(self._words(tokens), tokens.classes, is_comma, tokens.gaps, *targets)
                 if teacher or is_predicted(ad):
-                    self.predicted.append(without_boilerplate(example, self.heads, self._sentences))
+                    is_mixed = any(span.confidence is None for span in ad.spans)
+                    (self.mixed if is_mixed else self.predicted).append(
+                        without_boilerplate(example, self.heads, self._sentences)
+                    )
                 else:
                     self.checked.append(example)
 
+    def examples(self, predicted: list[Example]) -> list[Example]:
+        """A pass with these of the predicted ads. Beside predicted labels, it shows each checked ad twice."""
+        return predicted + self.mixed + self.checked * (2 if self.predicted or self.mixed else 1)
+
     def word_counts(self) -> tuple[Features, NDArray[np.int64]]:
         """Each feature of a word, and the ads that have it, counted once for each of their words that does."""
-        ads = np.bincount(np.concatenate([np.unique(ad.words) for ad in self.checked + self.predicted]))
+        ads = np.bincount(np.concatenate([np.unique(ad.words) for ad in self.checked + self.mixed + self.predicted]))
         features = self._vocabulary()[0][: len(ads) - 1]
         distinct, places = np.unique(features.ravel(), return_inverse=True)
         return distinct, np.bincount(places, np.repeat(ads[1:], features.shape[1])).astype(np.int64)
@@ -78,17 +86,21 @@ class Corpus:
     def pair_counts(self) -> tuple[Features, NDArray[np.int64]]:
         """Each pair of tokens, and the ads that have it."""
         keys = self._vocabulary()[1]
-        ads = (keys[ad.words] for ad in self.checked + self.predicted)
+        ads = (keys[ad.words] for ad in self.checked + self.mixed + self.predicted)
         pairs = [np.unique(pair_features(ad, np.zeros(len(ad), np.bool_))[:-1]) for ad in ads]
         return np.unique(np.concatenate(pairs), return_counts=True)
 
-    def batches(self, examples: list[Example], size: int) -> Iterator[TrainingBatch]:
+    def batches(self, examples: list[Example], size: int, flat_share: float) -> Iterator[TrainingBatch]:
         """One pass over these examples, in batches of about `size` tokens."""
         order = self.random.permutation(len(examples))
         for start in range(0, len(order), _POOL):
             ads = [examples[index] for index in order[start : start + _POOL]]
             pool = [varied(ad, self.heads, self.random) for ad in ads]
             pool += [excerpt(ad, self.heads, self.random) for ad in ads[: round(len(ads) * _EXCERPTS)]]
+            if flat_share:
+                whole = round(len(ads) * flat_share)
+                pool[:whole] = [flattened(ad, self.heads, self.random) for ad in pool[:whole]]
+                pool += [flattened(excerpt(ad, self.heads, self.random), self.heads, self.random) for ad in ads]
             groups: list[list[Example]] = [[]]
             for example in sorted(pool, key=lambda example: -len(example.words)):
                 longest = len(groups[-1][0].words) if groups[-1] else 0

@@ -42,9 +42,6 @@ class _Bytes(nn.Module):
         self.register_buffer("codes", codes.to(torch.int8))
         self.register_buffer("scales", scales)
 
-    def forward(self, rows: Tensor) -> Tensor:
-        return self.codes[rows].float() * (self.scales[rows].float() if self.scales.ndim else self.scales)
-
 
 class _Words(nn.Module):
     def __init__(self, network: Network) -> None:
@@ -52,7 +49,8 @@ class _Words(nn.Module):
         self.table, self.layers = _Bytes(network.word_table.vectors, by_row=True), network.words
 
     def forward(self, features: Tensor, weights: Tensor) -> Tensor:
-        vectors: Tensor = self.layers((weights.unsqueeze(1) @ self.table(features))[:, 0])
+        weights = weights.unsqueeze(1) * self.table.scales[features].float().reshape(len(features), 1, -1)
+        vectors: Tensor = self.layers((weights @ self.table.codes[features].float())[:, 0])
         return vectors
 
 
@@ -63,7 +61,7 @@ class _Context(nn.Module):
         self.table, self.layers = _Bytes(network.pair_table.vectors, by_row=False), network.context
 
     def forward(self, words: Tensor, pairs: Tensor, *rest: Tensor) -> Tensor:
-        scores: Tensor = self.layers(words, self.table(pairs), *rest)
+        scores: Tensor = self.layers(words, self.table.codes[pairs].float() * self.table.scales, *rest)
         return scores
 
 

@@ -12,12 +12,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from jobsift.tagger.features import SHAPE, feature_weights
+from jobsift.training.tagger.augment import Example
 from jobsift.training.tagger.corpus import Corpus, TrainingBatch
-from jobsift.training.tagger.loss import tagging_loss
+from jobsift.training.tagger.loss import SECTION_WEIGHT, tagging_loss
 from jobsift.training.tagger.network import Network, gather
 from jobsift.training.tagger.optimizers import LayerOptimizer, TableOptimizer
-
-_NEW_FEATURES, _NEW_PAIRS = 160_000, 320_000  # the most rows that one training adds
 
 
 class Dropout(NamedTuple):
@@ -38,8 +37,9 @@ class Recipe:
     table_rate: float = 0.05
     pair_rate: float = 0.06
     batch_tokens: int = 5000
-    checked_weight: int = 2  # how often a pass shows an ad with checked labels, beside predicted ones
     dropout: Dropout = LIGHT
+    section_weight: float = SECTION_WEIGHT
+    flattened: float = 0  # the share of ads that lose their line breaks; above 0, each also gives a flat excerpt
 
 
 @contextmanager
@@ -56,25 +56,24 @@ def _on_one_thread() -> Iterator[None]:
 
 
 @_on_one_thread()
-def fit(network: Network, corpus: Corpus, recipe: Recipe, report: Callable[[int, float], None]) -> None:
+def fit(
+    network: Network, corpus: Corpus, examples: list[Example], recipe: Recipe, report: Callable[[int, float], None]
+) -> None:
     """Train in place, and report each pass's number and mean loss."""
-    examples = corpus.predicted + corpus.checked * (recipe.checked_weight if corpus.predicted else 1)
-    tokens = sum(len(example.words) for example in examples)
-    network.word_table.add(*corpus.word_counts(), _NEW_FEATURES)
-    network.pair_table.add(*corpus.pair_counts(), _NEW_PAIRS)
+    tokens = sum(len(example.words) for example in examples) * (1.3 if recipe.flattened else 1.1)  # with excerpts
     words = TableOptimizer(network.word_table.vectors, recipe.table_rate)
     pairs = TableOptimizer(network.pair_table.vectors, recipe.pair_rate)
     layers = LayerOptimizer(network, recipe.layer_rate)
     network.train()
     for done in range(recipe.passes):
         losses, seen = [], 0
-        for batch in corpus.batches(examples, recipe.batch_tokens):
+        for batch in corpus.batches(examples, recipe.batch_tokens, recipe.flattened):
             scores = _scores(network, batch, words, pairs, recipe, corpus.random)
             targets = (torch.from_numpy(part).flatten(0, 1) for part in (batch.shares, batch.lengths))
-            loss = tagging_loss(corpus.heads, scores.flatten(0, 1), *targets)
+            loss = tagging_loss(corpus.heads, scores.flatten(0, 1), *targets, section_weight=recipe.section_weight)
             loss.backward()  # type: ignore[no-untyped-call]
             seen += batch.words.size
-            progress = (done + min(seen / tokens / 1.1, 0.999)) / recipe.passes  # excerpts and padding add a tenth
+            progress = (done + min(seen / tokens, 0.999)) / recipe.passes
             for optimizer in words, pairs, layers:
                 optimizer.step(min(progress * 100, 1, (1 - progress) / 0.8))
             losses.append(loss.item())

@@ -26,6 +26,5 @@ class BlockLayers(TokenLayers):
         super().__init__(width, outputs, memory=48)
 
     def forward(self, words: Tensor, pairs: Tensor, layout: Tensor, *_: Tensor) -> Tensor:
-        states = self.local(words, pairs, layout)
-        context = self.recurrent(self.largest(states, BLOCK))
-        return self.scores((states.reshape(len(states), -1, BLOCK, self.width) + context.unsqueeze(2)).flatten(1, 2))
+        blocks = self.local(words, pairs, layout).reshape(len(words), -1, BLOCK, self.width)
+        return self.scores((blocks + self.recurrent(blocks.max(2).values).unsqueeze(2)).flatten(1, 2))

@@ -11,7 +11,9 @@ from jobsift.training.tagger.targets import SURE, UNKNOWN
 SECTION_WEIGHT = 0.3
 
 
-def tagging_loss(heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor) -> Tensor:
+def tagging_loss(
+    heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor, section_weight: float = SECTION_WEIGHT
+) -> Tensor:
     """The mean loss a token. All three have a row a token, for any number of ads; padding is UNKNOWN."""
     known = shares != UNKNOWN
     wanted = shares * known / SURE
@@ -20,11 +22,11 @@ def tagging_loss(heads: Heads, scores: Tensor, shares: Tensor, lengths: Tensor) 
     weights = torch.full((heads.link,), 0.5, device=scores.device)
     weights[heads.first] = 1
     weights[heads.optional] = 1.5
-    weights[heads.sentence] = SECTION_WEIGHT
+    weights[heads.sentence] = section_weight
     loss = functional.binary_cross_entropy_with_logits(
         binary, wanted[:, heads.binary], (known * weights)[:, heads.binary], reduction="sum"
     )
-    loss = loss + SECTION_WEIGHT * _cross_entropy(sections, wanted[:, heads.sections])
+    loss = loss + section_weight * _cross_entropy(sections, wanted[:, heads.sections])
     loss = loss + 0.3 * _cross_entropy(kinds, wanted[:, heads.kinds])
 
     first = lengths.nonzero()[:, 0]

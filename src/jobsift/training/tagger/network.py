@@ -5,7 +5,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from jobsift.tagger.features import PADDING
-from jobsift.tagger.pieces import PIECE
 from jobsift.training.tagger.tables import Table
 
 WORD_WIDTH, PAIR_WIDTH = 64, 16
@@ -67,10 +66,6 @@ class TokenLayers(nn.Module):
         scores: Tensor = self.output(_rows(self.after(_image(states))))
         return scores
 
-    def largest(self, states: Tensor, tokens: int) -> Tensor:
-        """The maxima of each run of so many tokens."""
-        return _rows(functional.max_pool2d(_image(states), (1, tokens)))
-
 
 class ContextLayers(TokenLayers):
     """The LSTM steps from piece to piece. It gets the maxima of a piece's states, and the sum of its topics."""
@@ -85,7 +80,7 @@ class ContextLayers(TokenLayers):
         """All are shaped ads by tokens or ads by pieces. `members` and `owners` count through the whole batch."""
         words, topics = words.split([self.width, _TOPIC], 2)  # type: ignore[no-untyped-call]
         states = self.local(words, pairs, layout)
-        pieces = self.largest(gather(states, members.flatten(1)), PIECE)
+        pieces = gather(states, members).max(2).values
         sums = (weights.unsqueeze(2) @ gather(torch.cat([topics, pairs], 2), members)).squeeze(2)
         context = self.recurrent(pieces + self.meaning(torch.cat([pieces, sums], 2)))
         return self.scores(states + gather(context, owners))
@@ -101,6 +96,9 @@ class Network(nn.Module):
     @classmethod
     def new(cls, width: int, outputs: int) -> "Network":
         return cls(WordLayers(width), ContextLayers(width, outputs), Table.empty(WORD_WIDTH), Table.empty(PAIR_WIDTH))
+
+    def weights(self) -> list[Tensor]:
+        return [*self.parameters(), self.word_table.vectors, self.pair_table.vectors]
 
 
 def gather(vectors: Tensor, places: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """From labelled ads to a tagger's folder: from nothing, or on from a trained tagger."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,19 +16,25 @@ from jobsift.tagger import Tagger, load_tagger
 from jobsift.tagger.card import Card
 from jobsift.training.tagger import export
 from jobsift.training.tagger.corpus import Corpus
-from jobsift.training.tagger.fit import HEAVY, Recipe, fit
+from jobsift.training.tagger.fit import HEAVY, Dropout, Recipe, fit
 from jobsift.training.tagger.folder import model_folder
 from jobsift.training.tagger.labels import describe, is_labelled
 from jobsift.training.tagger.network import Network
 from jobsift.training.tagger.targets import ANY_KIND
 
-FROM_NOTHING = Recipe(passes=9)
+FROM_NOTHING = Recipe(passes=11)
+# By then the tables know the training ads by heart. Hiding more of them makes the layers read the context again.
+FINISHING = Recipe(
+    passes=1, layer_rate=1e-3, table_rate=0.003, pair_rate=0.01, dropout=Dropout(0.45, 0.1, 0.7, 8, 12),
+    section_weight=0.5, flattened=0.2,
+)  # fmt: skip
 # Small steps: the tagger is to move towards the new ads without leaving the old ones.
 ADAPTING = Recipe(passes=12, layer_rate=2e-4, table_rate=0.005, pair_rate=0.02, batch_tokens=2500)
 # New labels or a new language have further to go.
 EXTENDING = replace(ADAPTING, passes=20, layer_rate=1.5e-3, table_rate=0.004, pair_rate=0.004, dropout=HEAVY)
 _LABELS = {"sections": "sections", "skills": "skill_kinds", "facts": "fact_kinds"}  # a part's field in a card
 _THRESHOLD = 0.41  # chosen on the dev split
+_NEW_FEATURES, _NEW_PAIRS = 160_000, 320_000  # the most rows that one training adds
 _SAMPLE = 100  # ads that fix the scales of the 8-bit layers
 
 
@@ -39,7 +46,7 @@ def train_tagger(
     teacher: Path | None = None,
     replace_kinds: bool = False,
     passes: int | None = None,
-    width: int = 80,
+    width: int = 64,
     seed: int = 0,
     report: Callable[[str], None] = lambda message: None,
 ) -> None:
@@ -69,11 +76,32 @@ def train_tagger(
                 corpus.add(_completed(ad, start, own - dropped, dropped) if start else ad)
             elif expert:
                 corpus.add(ad, expert)
-        if not (corpus.checked or corpus.predicted):
+        if not (examples := corpus.examples(corpus.predicted)):
             raise InputError("there is nothing to learn: no record has a text with sections, skills or facts")
-        fit(network, corpus, recipe, lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"))
+        network.word_table.add(*corpus.word_counts(), _NEW_FEATURES)
+        network.pair_table.add(*corpus.pair_counts(), _NEW_PAIRS)
+        fit(
+            network,
+            corpus,
+            examples,
+            recipe,
+            lambda done, loss: report(f"pass {done} of {recipe.passes}: loss {loss:.4f}"),
+        )
+        if start is None:
+            _finish(network, corpus, report)
         sample = [ads[index] for index in random.permutation(len(ads))[:_SAMPLE]]
         export.save(network, card, Batch(sample), folder)
+
+
+def _finish(network: Network, corpus: Corpus, report: Callable[[str], None]) -> None:
+    """A last pass that leans to the checked labels, made twice from the same start. The mean is steadier."""
+    twin = deepcopy(network)
+    for copy, predicted in (network, []), (twin, corpus.predicted[::3]):
+        examples = corpus.examples(predicted) or corpus.predicted
+        fit(copy, corpus, examples, FINISHING, lambda _, loss: report(f"finishing: loss {loss:.4f}"))
+    with torch.no_grad():
+        for own, other in zip(network.weights(), twin.weights(), strict=True):
+            own.lerp_(other, 0.5)
 
 
 def _card(ads: Sequence[Ad], start: Tagger | None, expert: Tagger | None, dropped: set[str]) -> Card:
