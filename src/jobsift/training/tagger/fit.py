@@ -69,8 +69,8 @@ def fit(
         losses, seen = [], 0
         for batch in corpus.batches(examples, recipe.batch_tokens, recipe.flattened):
             scores = _scores(network, batch, words, pairs, recipe, corpus.random)
-            targets = (torch.from_numpy(part).flatten(0, 1) for part in (batch.shares, batch.lengths))
-            loss = tagging_loss(corpus.heads, scores.flatten(0, 1), *targets, section_weight=recipe.section_weight)
+            shares, lengths = (torch.from_numpy(part).flatten(0, 1) for part in (batch.shares, batch.lengths))
+            loss = tagging_loss(corpus.heads, scores.flatten(0, 1), shares, lengths, recipe.section_weight)
             loss.backward()  # type: ignore[no-untyped-call]
             seen += batch.words.size
             progress = (done + min(seen / tokens, 0.999)) / recipe.passes
