@@ -36,7 +36,7 @@ def main():
     base = Path(f"build/without-{arguments.source}")
     if not base.exists():
         _, predicted = divided("machine-labelled")
-        train_tagger(others + predicted[::3], base, passes=2, width=64)
+        train_tagger(others + predicted[::3], base, passes=2)
     random.Random(0).shuffle(own)
     there, elsewhere = divided(f"labelled/{arguments.split}")
     there += own[CORRECTED + (arguments.split == "dev") :: 2]

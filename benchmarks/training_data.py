@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from jobsift.ad import Ad
 from jobsift.files import Writer, read_records
+from jobsift.training.tagger.labels import is_free
 
 OWN = Path(__file__).parent.parent / "data"
 COPIES = 3
@@ -27,7 +28,7 @@ CUES = {
     ),
     "en": ("Requirements", "(?<!not )(required|essential|a must|mandatory)", "a plus|preferred|desirable|advantage"),
 }
-# The second labeller leaves out about a third of the right spans, and nearly all wrong ones.
+# Scales the odds of a teacher's span that the second labeller left out, as it does up to 30% of the right ones.
 LEFT_OUT = 0.35
 
 
@@ -77,10 +78,6 @@ def mend(ad):
         if span.confidence is not None:
             is_artefact = span.kind == "salary" or (span.confidence < 0.2 and re.search(r"[^\w\s]", span.text))
             span.confidence = max(span.confidence, 0.9) if is_artefact else span.confidence
-
-
-def is_free(span, others):
-    return all(span.end <= other.start or other.end <= span.start for other in others)
 
 
 def combined(again, first):

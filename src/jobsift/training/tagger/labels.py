@@ -6,7 +6,7 @@ from itertools import pairwise
 from os import PathLike
 from typing import Literal
 
-from jobsift.ad import FACT_KINDS, SECTION_LABELS, SKILL_KINDS, Ad
+from jobsift.ad import FACT_KINDS, SECTION_LABELS, SKILL_KINDS, Ad, Fact, Skill
 from jobsift.errors import InputError
 from jobsift.files.records import read_records
 from jobsift.tagger.card import Card
@@ -43,6 +43,10 @@ def is_labelled(ad: Ad) -> bool:
 def is_predicted(ad: Ad) -> bool:
     """A model's spans have a confidence, and checked ones have none."""
     return any(span.confidence is not None for span in ad.spans)
+
+
+def is_free(span: Skill | Fact, others: Iterable[Skill | Fact]) -> bool:
+    return all(span.end <= other.start or other.end <= span.start for other in others)
 
 
 def describe(ads: Sequence[Ad], name: str, encoder: Literal["hashed", "transformer"], base: Card | None = None) -> Card:

@@ -18,7 +18,7 @@ from jobsift.training.tagger import export
 from jobsift.training.tagger.corpus import Corpus
 from jobsift.training.tagger.fit import HEAVY, Dropout, Recipe, fit
 from jobsift.training.tagger.folder import model_folder
-from jobsift.training.tagger.labels import describe, is_labelled
+from jobsift.training.tagger.labels import describe, is_free, is_labelled
 from jobsift.training.tagger.network import Network
 from jobsift.training.tagger.targets import ANY_KIND
 
@@ -137,7 +137,7 @@ def _completed(ad: Ad, start: Tagger, extended: set[str], dropped: set[str]) -> 
     for part in "skills", "facts":
         own, spans = getattr(ad, part), getattr(found, part)
         if spans is not None and part not in dropped and (own is None or part in extended):
-            free = [span for span in spans if all(span.end <= s.start or s.end <= span.start for s in given)]
+            free = [span for span in spans if is_free(span, given)]
             setattr(ad, part, [*(own or ()), *(replace_fields(span, confidence=None) for span in free)])
     return ad
 
